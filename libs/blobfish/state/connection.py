@@ -1,0 +1,41 @@
+"""A SQLite connection that can run compiled queries, each within a time budget."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import apsw
+
+from blobfish.twinkit.query import QueryTooCostly, Scalar
+
+QUERY_BUDGET_SECONDS = 1.0
+_INSTRUCTIONS_PER_CHECK = 5000
+
+
+class Connection(apsw.Connection):
+    def __init__(self, path: str) -> None:
+        flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
+        super().__init__(path, flags=flags, statementcachesize=400)
+        self._deadline: float | None = None
+        self.create_scalar_function("casefold", _casefold, 1, deterministic=True)
+        self.set_progress_handler(self._overdue, _INSTRUCTIONS_PER_CHECK)
+
+    def within_budget(self, sql: str, bindings: Sequence[Scalar]) -> list[tuple[Any, ...]]:
+        self._deadline = time.monotonic() + QUERY_BUDGET_SECONDS
+        try:
+            return self.execute(sql, bindings).fetchall()
+        except apsw.InterruptError:
+            raise QueryTooCostly(f"The query ran for more than {QUERY_BUDGET_SECONDS:g} s. Narrow it.") from None
+        except (apsw.SQLError, apsw.TooBigError) as error:
+            if not any(sign in str(error) for sign in ("too ", "overflow", "Recursion limit", "variable number")):
+                raise
+            raise QueryTooCostly(f"The query is too complex: {error}.") from None
+        finally:
+            self._deadline = None
+
+    def _overdue(self) -> bool:
+        return self._deadline is not None and time.monotonic() > self._deadline
+
+
+def _casefold(value: Any) -> Any:
+    return value.casefold() if isinstance(value, str) else value

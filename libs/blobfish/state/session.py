@@ -1,0 +1,182 @@
+"""Sessions. A session is its log: its overlay rows are that log folded, and can be made again from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import msgspec
+
+from blobfish.state.errors import UnknownSession, UnknownStep
+from blobfish.state.layout import put_sql, quoted
+from blobfish.state.log import Change, Head, combined, moved_sum, net, visible
+from blobfish.state.overlay import Overlay
+from blobfish.state.shard import Shard
+
+_pack = msgspec.msgpack.Encoder().encode
+_unpack_head = msgspec.msgpack.Decoder(Head).decode
+_unpack_changes = msgspec.msgpack.Decoder(list[Change]).decode
+
+
+@dataclass(slots=True)
+class Session:
+    """A session as it stood when loaded. Load one for each call; nothing about it is kept in memory between calls.
+
+    A fork's log starts with the entries that it inherited, and its steps and diff count from after them. An entry
+    that holds only bookkeeping is not a step.
+    """
+
+    shard: Shard
+    number: int
+    id: str
+    generation: int
+    inherited_entries: int
+    inherited_steps: int
+    head: Head
+
+    @classmethod
+    def load(cls, shard: Shard, session_id: str) -> Session:
+        found = shard.db.execute("SELECT * FROM sessions WHERE id = ?", (session_id,)).get
+        if found is None:
+            raise UnknownSession(session_id)
+        return cls(shard, found[0], session_id, found[2], found[3], found[4], _unpack_head(found[5]))
+
+    @classmethod
+    def create(cls, shard: Shard, session_id: str) -> Session:
+        """A session that starts from the seed."""
+        with shard.transaction():
+            shard.db.execute("INSERT INTO sessions VALUES (NULL, ?, 0, 0, 0, ?)", (session_id, _pack(Head())))
+            return cls(shard, shard.db.last_insert_rowid(), session_id, 0, 0, 0, Head())
+
+    @property
+    def step(self) -> int:
+        return self.head.steps - self.inherited_steps
+
+    def state_hash(self, services: Iterable[str] | None = None) -> str:
+        return combined(self._sum(service) for service in services or self.shard.twins)
+
+    def diff(self) -> list[Change]:
+        return visible(net(self._changes(after=self.inherited_entries)))
+
+    def overlay(self, service: str, *, writable: bool) -> Overlay:
+        """Use a writable one inside a transaction, and end it with `commit`."""
+        manifest = self.shard.manifest
+        return Overlay(
+            self.shard.db,
+            self.shard.layouts[service],
+            service=service,
+            seed=manifest.seed,
+            session=self.number,
+            head=self.head,
+            base=manifest.head,
+            writable=writable,
+        )
+
+    def commit(self, overlay: Overlay, tick_seconds: int) -> list[Change]:
+        """Log what the overlay wrote and return the visible part. If there is none, the clock and counters stay put."""
+        if not overlay.changes:
+            return []
+        head, service = self.head, overlay.service
+        head.last_position = overlay.last_position
+        shown = visible(net(overlay.changes))
+        if shown:
+            head.steps += 1
+            head.elapsed_seconds += tick_seconds
+            head.counters.setdefault(service, {}).update(overlay.drawn)
+            head.sums[service] = moved_sum(self._sum(service), shown)
+        self._append(overlay.changes)
+        return shown
+
+    def fork(self, session_id: str, at_step: int | None = None) -> Session:
+        """A new session that starts where this one is, or was after `at_step`. It owns a copy of the log so far."""
+        if at_step is not None and not 0 <= at_step <= self.step:
+            raise UnknownStep(f"Session {self.id} has steps 0 to {self.step}, not {at_step}.")
+        last_step = self.head.steps if at_step is None else self.inherited_steps + at_step
+        with self.shard.transaction():
+            fork = Session.create(self.shard, session_id)
+            self.shard.db.execute(
+                "INSERT INTO log SELECT ?, entry, step, head, changes FROM log WHERE session = ? AND step <= ?",
+                (fork.number, self.number, last_step),
+            )
+            fork.inherited_entries, fork.inherited_steps = self.shard.db.changes(), last_step
+            fork._replay()
+        return fork
+
+    def reset(self) -> None:
+        """Return to the start, as a new generation."""
+        with self.shard.transaction():
+            self._truncate(keep=self.inherited_entries)
+            self.generation += 1
+            self._replay()
+
+    def reset_service(self, service: str) -> None:
+        """Return one twin to the start. If others have changed too, this is a logged write, and the clock stays."""
+        since = list(self._changes(after=self.inherited_entries))
+        if all(change.service == service for change in since):
+            self.reset()
+            return
+        first = {(change.table, change.row_id): change for change in reversed(since) if change.service == service}
+        last = {(change.table, change.row_id): change for change in since if change.service == service}
+        undo = [msgspec.structs.replace(old, before=last[key].after, after=old.before) for key, old in first.items()]
+        if not undo:
+            return
+        with self.shard.transaction():
+            start = self._head_at(self.inherited_entries)
+            self.head.steps += 1
+            self.head.counters[service] = start.counters.get(service, {})
+            self.head.sums[service] = moved_sum(self._sum(service), visible(undo))
+            self._apply(undo)
+            self._append(undo)
+
+    def rebuild(self) -> None:
+        """Make the overlay rows again from the log."""
+        with self.shard.transaction():
+            self._truncate(keep=self.head.entries)
+            self._replay()
+
+    def delete(self) -> None:
+        with self.shard.transaction():
+            self._truncate(keep=0)
+            self.shard.db.execute("DELETE FROM sessions WHERE number = ?", (self.number,))
+
+    def _sum(self, service: str) -> str:
+        return self.head.sums.get(service) or self.shard.manifest.head.sums[service]
+
+    def _changes(self, after: int) -> Iterator[Change]:
+        sql = "SELECT changes FROM log WHERE session = ? AND entry > ? ORDER BY entry"
+        for (packed,) in self.shard.db.execute(sql, (self.number, after)):
+            yield from _unpack_changes(packed)
+
+    def _head_at(self, entry: int) -> Head:
+        sql = "SELECT head FROM log WHERE session = ? AND entry <= ? ORDER BY entry DESC LIMIT 1"
+        packed = self.shard.db.execute(sql, (self.number, entry)).get
+        return Head() if packed is None else _unpack_head(packed)
+
+    def _append(self, changes: list[Change]) -> None:
+        self.head.entries += 1
+        packed = _pack(self.head)
+        entry = self.number, self.head.entries, self.head.steps, packed, _pack(changes)
+        self.shard.db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?)", entry)
+        self.shard.db.execute("UPDATE sessions SET head = ? WHERE number = ?", (packed, self.number))
+
+    def _truncate(self, keep: int) -> None:
+        """Drop the log after its first `keep` entries, and all overlay rows."""
+        db = self.shard.db
+        if self.head.entries:
+            names = db.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name LIKE '%.%'")
+            for (name,) in names.fetchall():
+                db.execute(f"DELETE FROM main.{quoted(str(name))} WHERE session = ?", (self.number,))
+            db.execute("DELETE FROM log WHERE session = ? AND entry > ?", (self.number, keep))
+
+    def _replay(self) -> None:
+        self._apply({(c.service, c.table, c.row_id): c for c in self._changes(after=0)}.values())
+        self.head = self._head_at(max(self.head.entries, self.inherited_entries))
+        self.shard.db.execute(
+            "UPDATE sessions SET generation = ?, inherited_entries = ?, inherited_steps = ?, head = ? WHERE number = ?",
+            (self.generation, self.inherited_entries, self.inherited_steps, _pack(self.head), self.number),
+        )
+
+    def _apply(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            row = self.number, change.row_id, change.position, change.after
+            self.shard.db.execute(put_sql(change.service, change.table), row)

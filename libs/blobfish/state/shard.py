@@ -1,0 +1,103 @@
+"""A shard: one writable SQLite file over a world's base, with one owner at a time."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import apsw
+
+from blobfish.state import base, formats
+from blobfish.state.connection import Connection
+from blobfish.state.errors import Fenced, Locked
+from blobfish.state.layout import lay_out
+from blobfish.twinkit import Twin
+
+_LOCK_WAIT_MS = 50
+_LONG_WAL_PAGES = 4000
+
+
+def path_of(folder: Path, number: int) -> Path:
+    return folder / f"shard-{number:02x}.db"
+
+
+def session_ids(folder: Path, after: str, limit: int) -> list[str]:
+    """The first ids past `after` over all of a world's shards, whoever owns them."""
+    found: list[str] = []
+    for path in folder.glob("shard-*.db"):
+        with closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)) as db:
+            db.set_busy_timeout(1000)
+            if db.pragma("user_version"):
+                rows = db.execute("SELECT id FROM sessions WHERE id > ? ORDER BY id LIMIT ?", (after, limit))
+                found += [session_id for (session_id,) in rows]
+    return sorted(found)[:limit]
+
+
+class Shard:
+    """Opening a shard claims it: the epoch in the file rises, and whoever held the old one can no longer write."""
+
+    def __init__(self, folder: Path, number: int, twins: Mapping[str, Twin]) -> None:
+        self.path = path_of(folder, number)
+        self.manifest = base.read_manifest(folder)
+        self.twins = {key: twins[key] for key in self.manifest.counts}
+        seeded = {f"{key}.{table}" for key, counts in self.manifest.counts.items() for table in counts}
+        self.layouts = lay_out({key: twin.tables for key, twin in self.twins.items()}, seeded)
+        self.db = Connection(str(self.path))
+        try:
+            self._epoch = self._claim(folder)
+        except BaseException as error:
+            self.db.close()
+            if isinstance(error, apsw.BusyError):
+                raise Locked(self.path.name) from None
+            raise
+
+    def _claim(self, folder: Path) -> int:
+        db = self.db
+        db.set_busy_timeout(_LOCK_WAIT_MS)
+        db.pragma("journal_mode", "wal")
+        db.pragma("synchronous", "normal")
+        db.pragma("wal_autocheckpoint", 0)
+        db.pragma("journal_size_limit", 64 << 20)
+        db.pragma("temp_store", "memory")
+        db.execute("ATTACH ? AS base", (base.uri(folder),))
+        with db:
+            formats.migrate(db, formats.SHARD)
+            for layouts in self.layouts.values():
+                for layout in layouts.values():
+                    db.execute(";".join(layout.overlay_ddl()))
+            return int(db.execute("UPDATE owner SET epoch = epoch + 1 RETURNING epoch").get)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Commits on success and rolls back on an exception. Inside another transaction it is a savepoint."""
+        db = self.db
+        if db.in_transaction:
+            with db:
+                yield
+            return
+        try:
+            db.execute("BEGIN IMMEDIATE")
+        except apsw.BusyError:
+            raise Locked(self.path.name) from None
+        try:
+            if db.execute("SELECT epoch FROM owner").get != self._epoch:
+                raise Fenced(self.path.name)
+            yield
+            db.execute("COMMIT")
+        finally:
+            if db.in_transaction:
+                db.execute("ROLLBACK")
+
+    def checkpoint(self) -> bool:
+        """Copy the WAL into the file, on a connection of its own, so that a thread can do it beside the owner.
+
+        True means that the WAL is long. It starts over only if a checkpoint ends between two writes, which a busy
+        owner must then arrange with `finish_checkpoint`.
+        """
+        with closing(apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READWRITE)) as db:
+            return int(db.execute("PRAGMA wal_checkpoint(PASSIVE)").get[1]) > _LONG_WAL_PAGES
+
+    def finish_checkpoint(self) -> None:
+        self.db.execute("PRAGMA main.wal_checkpoint(PASSIVE)").fetchall()
+
+    def close(self) -> None:
+        self.db.close()

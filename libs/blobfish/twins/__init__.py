@@ -1,0 +1,1 @@
+"""The built-in twins. The catalog finds them by entry point, as it finds any other."""
