@@ -1,0 +1,102 @@
+"""Who is calling, and which people, conversations and messages they can reach."""
+
+from blobfish.twinkit import Call, Field
+from blobfish.twinkit.query import Predicate, Query
+from blobfish.twins.slack.entities import Conversation, Member, Message, User, conversations, members, messages, users
+from blobfish.twins.slack.errors import error, quoted
+
+TEAM_ID = "T06HF2RW4AY"
+BOT_USER_ID = "U08B7T5QK2M"
+TOKEN_USER_ID = "U0764MZ3DPE"
+SLACKBOT_ID = "USLACKBOT"
+
+_ACTORS = {"bot": BOT_USER_ID, "user": TOKEN_USER_ID}
+
+
+def caller_id(call: Call) -> str:
+    """The seed speaks as every employee, so an actor may also be a user's id."""
+    return _ACTORS.get(call.actor, call.actor)
+
+
+def caller(call: Call) -> User:
+    return find_user(call, caller_id(call))
+
+
+def find_user(call: Call, user_id: str) -> User:
+    user = call[users].get(user_id)
+    if user is None:
+        raise error("user_not_found", f"no user has the id {quoted(user_id)}")
+    return user
+
+
+def membership(call: Call, conversation: Conversation) -> Member | None:
+    return call[members].get(conversation.id, caller_id(call))
+
+
+def conversations_of(user_id: str) -> Query:
+    return Query(members.name, Field("user").eq(user_id), select=(Field("channel"),))
+
+
+def visible_to(user_id: str) -> Predicate:
+    return Field("is_private").eq(False) | Field("id").among(conversations_of(user_id))
+
+
+def find_conversation(call: Call, channel: str) -> Conversation:
+    """The conversation with this id. To an outsider a private one does not exist."""
+    return _if_visible(call, call[conversations].get(channel), f"with the id {quoted(channel)}")
+
+
+def find_by_id_or_name(call: Call, channel: str) -> Conversation:
+    found = call[conversations].get(channel) or channel_named(call, channel.removeprefix("#").lower())
+    return _if_visible(call, found, f"with the id or name {quoted(channel)}")
+
+
+def channel_named(call: Call, name: str) -> Conversation | None:
+    return call[conversations].first(Field("name").eq(name))
+
+
+def find_channel(call: Call, channel: str) -> Conversation:
+    """A public or private channel, for the methods that take no direct message."""
+    conversation = find_conversation(call, channel)
+    if conversation.is_direct:
+        raise error("method_not_supported_for_channel_type", f"{conversation.id} is a direct message, not a channel")
+    return conversation
+
+
+def find_readable(call: Call, channel: str) -> Conversation:
+    """A person can read any public channel; a bot, only those it has joined."""
+    conversation = find_conversation(call, channel)
+    if caller(call).is_bot:
+        require_member(call, conversation)
+    return conversation
+
+
+def find_message(call: Call, conversation: Conversation, ts: str) -> Message:
+    message = call[messages].get(conversation.id, ts)
+    if message is None:
+        raise error("message_not_found", f"{conversation.label} has no message with the ts {quoted(ts)}")
+    return message
+
+
+def require_member(call: Call, conversation: Conversation) -> Member:
+    member = membership(call, conversation)
+    if member is None:
+        raise error("not_in_channel", f"the caller is not a member of {conversation.label}")
+    return member
+
+
+def require_unarchived(conversation: Conversation, code: str = "is_archived") -> None:
+    if conversation.is_archived:
+        raise error(code, f"{conversation.label} is archived")
+
+
+def require_participation(call: Call, conversation: Conversation) -> None:
+    """What it takes to add to a conversation or change it."""
+    require_unarchived(conversation)
+    require_member(call, conversation)
+
+
+def _if_visible(call: Call, conversation: Conversation | None, described: str) -> Conversation:
+    if conversation is None or (conversation.is_private and not membership(call, conversation)):
+        raise error("channel_not_found", f"the caller can see no conversation {described}")
+    return conversation

@@ -1,0 +1,148 @@
+"""Slack's wire protocol: named methods, arguments from anywhere in a request, and the `ok` envelope."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Unpack
+
+from msgspec import inspect
+
+from blobfish.twinkit import Call, Dialect, Fault, Invalid, Malformed, Operation, Refusal, Request, Routes
+from blobfish.twinkit.routes import Handler, Options
+from blobfish.twinkit.wire import parse_form, parse_json, parse_json_object, parse_pairs
+from blobfish.twins.slack.errors import Json, error, quoted
+
+NOT_MODELLED = {
+    "chat.postMessage": ("current_draft_last_updated_ts",),
+    "chat.postEphemeral": ("metadata",),
+    "chat.update": ("file_ids", "unfurled_attachments"),
+    "reactions.get": ("file", "file_comment"),
+    "reactions.remove": ("file", "file_comment"),
+}
+"""Slack skips an argument that it does not know. These it does know, so skipping them would fake success."""
+
+_FORMS = ("application/x-www-form-urlencoded", "multipart/form-data", "text/plain")
+_ARGUMENT_ERRORS = {
+    "attachments": "invalid_attachments",
+    "blocks": "invalid_blocks_format",
+    "limit": "invalid_limit",
+    "metadata": "invalid_metadata_format",
+    "profile": "invalid_profile",
+    "types": "invalid_types",
+}
+_FAULTS = {
+    Fault.NO_CREDENTIAL: (401, "not_authed"),
+    Fault.BAD_CREDENTIAL: (401, "invalid_auth"),
+    Fault.TOO_LARGE: (413, "request_too_large"),
+    Fault.UNAVAILABLE: (503, "service_unavailable"),
+    Fault.INTERNAL: (500, "internal_error"),
+    Fault.UNKNOWN_ROUTE: (200, "unknown_method"),
+    Fault.WRONG_METHOD: (405, "method_not_allowed"),
+    Fault.MALFORMED: (200, "invalid_arguments"),
+    Fault.QUERY_TOO_COSTLY: (200, "request_timeout"),
+}
+
+
+class Methods(Routes):
+    """Web API methods, each declared by its name alone: `@api.read("users.list")` serves GET and POST."""
+
+    def __init__(self) -> None:
+        super().__init__("/api/")
+
+    def read(self, route: str, **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+        options["name"] = route
+        return super().read(f"GET|POST {route}", **options)
+
+    def write(
+        self, route: str, *, destructive: bool = False, idempotent: bool = False, **options: Unpack[Options]
+    ) -> Callable[[Handler], Handler]:
+        options["name"] = route
+        return super().write(f"GET|POST {route}", destructive=destructive, idempotent=idempotent, **options)
+
+
+class SlackDialect(Dialect):
+    def normalize(self, path: str) -> str:
+        return path if path.startswith("/api/") else "/api" + path
+
+    def decode(self, request: Request, operation: Operation) -> Json:
+        args = dict(parse_pairs(request.query)) | _body(request)
+        args.pop("token", None)
+        return args
+
+    def prepare(self, operation: Operation, args: Json) -> Json:
+        given = {name: value for name, value in args.items() if value is not None and name != "token"}
+        if operation.id == "api.test":
+            return _echoed(given)
+        for name in NOT_MODELLED.get(operation.id, ()):
+            if given.get(name):
+                raise error("invalid_arguments", f"this twin does not model `{name}` in {operation.id}")
+        declared = _declared_types(operation)
+        coerced = {name: _coerced(name, value, declared[name]) for name, value in given.items() if name in declared}
+        return {name: value for name, value in coerced.items() if value is not None}
+
+    def render(self, call: Call, params: Any, result: Json | None) -> Json:
+        return {"ok": True, **(result or {})}
+
+    def invalid(self, problem: Invalid) -> Refusal:
+        name = str(problem.path[0]) if problem.path else ""
+        if problem.kind == "missing":
+            return error("invalid_arguments", f"missing required field: {name}")
+        return error(_ARGUMENT_ERRORS.get(name, "invalid_arguments"), f"{problem.detail} {pointer(*problem.path)}")
+
+    def fault(self, fault: Fault, message: str) -> Refusal:
+        status, code = _FAULTS[fault]
+        return error(code, message, status=status)
+
+
+def pointer(*path: str | int) -> str:
+    """How Slack's messages say where in the arguments a fault lies."""
+    return f"[json-pointer:/{'/'.join(map(str, path))}]"
+
+
+def _body(request: Request) -> Json:
+    if not request.body:
+        return {}
+    is_json = request.media_type == "application/json"
+    if not is_json and request.media_type not in _FORMS:
+        code = "invalid_post_type" if request.media_type else "missing_post_type"
+        raise error(code, f"a body's Content-Type must be application/json or a form, not {quoted(request.media_type)}")
+    try:
+        return parse_json_object(request.body) if is_json else dict(parse_form(request))
+    except Malformed as problem:
+        raise error("invalid_json" if is_json else "invalid_form_data", str(problem)) from None
+
+
+def _echoed(given: Json) -> Json:
+    """api.test takes arguments of any name. A tool's schema cannot say so, and offers `args` instead."""
+    nested = given.pop("args") if isinstance(given.get("args"), dict) else {}
+    return {"error": given.get("error"), "args": nested | given}
+
+
+@cache
+def _declared_types(operation: Operation) -> dict[str, inspect.Type]:
+    struct = inspect.type_info(operation.params)
+    assert isinstance(struct, inspect.StructType)
+    return {field.encode_name: _bare(field.type) for field in struct.fields}
+
+
+def _bare(declared: inspect.Type) -> inspect.Type:
+    """A type without its description or its `| None`."""
+    if isinstance(declared, inspect.Metadata):
+        return _bare(declared.type)
+    return _bare(declared.types[0]) if isinstance(declared, inspect.UnionType) else declared
+
+
+def _coerced(name: str, value: Any, declared: inspect.Type) -> Any:
+    """A number may stand for text, and text for anything: JSON, words between commas, or when empty, nothing."""
+    if isinstance(declared, inspect.StrType):
+        return str(value) if type(value) in (int, float) else value
+    if not isinstance(value, str):
+        return value
+    of_words = isinstance(declared, inspect.CollectionType) and not isinstance(declared.item_type, inspect.DictType)
+    if of_words and not value.startswith("["):
+        return [word.strip() for word in value.split(",") if word.strip()]
+    if not value or not isinstance(declared, inspect.CollectionType | inspect.DictType):
+        return value or None
+    try:
+        return parse_json(value)
+    except Malformed as problem:
+        raise Invalid("value", (name,), str(problem)) from None

@@ -1,0 +1,58 @@
+"""What a workspace stores. Counts and whatever depends on the viewer or the clock are derived when read."""
+
+from string import ascii_uppercase, digits
+from typing import Any
+
+from blobfish.twinkit import Table, prefixed
+from blobfish.twins.slack.entities.conversations import Conversation, Member, Topic
+from blobfish.twins.slack.entities.messages import Edit, Message, Reaction
+from blobfish.twins.slack.entities.people import Profile, Team, User
+
+__all__ = ["Conversation", "Edit", "Member", "Message", "Profile", "Reaction", "Team", "Topic", "User"]
+
+_ID_ALPHABET = digits + ascii_uppercase
+
+teams = Table("teams", Team, about="The workspace.")
+users = Table(
+    "users",
+    User,
+    about="People and bots, deactivated ones included.",
+    ids=prefixed("U0", 9, _ID_ALPHABET),
+    indexes=[("name",), ("profile.email",)],
+)
+conversations = Table(
+    "conversations",
+    Conversation,
+    about="Public and private channels, direct messages and group direct messages.",
+    ids=prefixed("C0", 9, _ID_ALPHABET),
+    indexes=[("name",), ("participants",)],
+)
+members = Table(
+    "members",
+    Member,
+    about="Who is in each conversation, and how far they have read.",
+    key=("channel", "user"),
+    indexes=[("channel",), ("user",)],
+)
+messages = Table(
+    "messages",
+    Message,
+    about="Messages, thread replies and notices such as joins.",
+    key=("channel", "ts"),
+    indexes=[("channel", "ts"), ("channel", "thread_ts", "ts")],
+)
+ephemeral_messages = Table(
+    "ephemeral_messages",
+    Message,
+    about="Messages that were shown to one `recipient`. No method reads them back.",
+    key=("channel", "ts"),
+)
+reactions = Table(
+    "reactions",
+    Reaction,
+    about="One person's emoji on one message.",
+    key=("channel", "ts", "name", "user"),
+    indexes=[("channel", "ts"), ("user",)],
+)
+
+TABLES: tuple[Table[Any], ...] = (teams, users, conversations, members, messages, ephemeral_messages, reactions)

@@ -1,0 +1,27 @@
+"""How Slack says no, and how it says "yes, but"."""
+
+from typing import Any
+
+from blobfish.twinkit import Refusal
+
+Json = dict[str, Any]
+
+_MAX_QUOTED = 80
+
+
+def error(code: str, cause: str, *, status: int = 200, **extra: object) -> Refusal:
+    body = {"ok": False, "error": code, **extra, "response_metadata": {"messages": [f"[ERROR] {cause}"]}}
+    return Refusal(status, body)
+
+
+def warned(body: Json, warnings: dict[str, str]) -> Json:
+    """A success with warnings, given as each one's code and cause."""
+    if not warnings:
+        return body
+    metadata = {"warnings": list(warnings), "messages": [f"[WARN] {cause}" for cause in warnings.values()]}
+    return body | {"warning": ",".join(warnings), "response_metadata": metadata}
+
+
+def quoted(text: str) -> str:
+    """A caller's text, short enough for an error message."""
+    return repr(text if len(text) <= _MAX_QUOTED else text[:_MAX_QUOTED] + "…")
