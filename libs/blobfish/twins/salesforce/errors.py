@@ -1,0 +1,32 @@
+"""Salesforce's refusals. The body is always an array of errors."""
+
+from collections.abc import Sequence
+
+from blobfish.twinkit import Refusal
+
+_QUOTED_LENGTH = 300
+
+
+def refusal(code: str, message: str, *, status: int = 400, fields: Sequence[str] | None = None) -> Refusal:
+    """Only an error in saving a record has `fields`, even if it names none."""
+    error = {"message": message, "errorCode": code}
+    return Refusal(status, [error if fields is None else {**error, "fields": list(fields)}])
+
+
+def not_found(message: str = "The requested resource does not exist") -> Refusal:
+    return refusal("NOT_FOUND", message, status=404)
+
+
+def malformed_query(message: str) -> Refusal:
+    return refusal("MALFORMED_QUERY", message)
+
+
+def not_modelled(feature: str) -> Refusal:
+    """For SOQL that Salesforce would run."""
+    return malformed_query(f"This twin does not model {feature}.")
+
+
+def shortened(value: object) -> str:
+    """A caller's value, as an error message repeats it."""
+    text = str(value)
+    return text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "..."

@@ -1,0 +1,1 @@
+"""The vocabulary in which sObjects are declared. One declaration drives validation, describe and SOQL."""

@@ -1,0 +1,85 @@
+"""FROM and WHERE: which records a query is about. Semi-joins live here, as they may stand only at WHERE's top."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from blobfish.twinkit.query import All, Predicate, Query
+from blobfish.twins.salesforce import sobjects
+from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal, shortened
+from blobfish.twins.salesforce.soql import syntax
+from blobfish.twins.salesforce.soql.columns import Column, Scope
+from blobfish.twins.salesforce.soql.conditions import Conditions
+from blobfish.twins.salesforce.soql.constants import bad_operator
+
+AGGREGATES = frozenset({"AVG", "COUNT", "COUNT_DISTINCT", "MAX", "MIN", "SUM"})
+MAX_SEMI_JOINS = 2
+
+
+@dataclass(frozen=True)
+class Source:
+    scope: Scope
+    where: Predicate
+
+
+def source(select: syntax.Select, today: date, *, with_deleted: bool, inner: bool = False) -> Source:
+    sobject = sobjects.named(select.sobject)
+    if sobject is None:
+        message = f"sObject type '{shortened(select.sobject)}' is not supported. This org has {sobjects.NAMES}."
+        raise refusal("INVALID_TYPE", message)
+    scope = Scope(sobject, select.alias)
+    conditions = Conditions(lambda term: plain_column(scope, term), today)
+    tests = [] if with_deleted else [sobject.live]
+    semi_joins = 0
+    for condition in _conjuncts(select.where):
+        match condition:
+            case syntax.Membership(term, syntax.Select() as subquery, negated) if not inner:
+                semi_joins += 1
+                if semi_joins > MAX_SEMI_JOINS:
+                    raise malformed_query(f"Maximum {MAX_SEMI_JOINS} semi join sub-selects are allowed")
+                found = source(subquery, today, with_deleted=with_deleted, inner=True)
+                among = _semi_join(plain_column(scope, term), subquery, found)
+                tests.append(~among if negated else among)
+            case _:
+                tests.append(conditions.compile(condition))
+    return Source(scope, All(tuple(tests)))
+
+
+def plain_column(scope: Scope, term: syntax.Term) -> Column:
+    """The column of a term that may not be a function."""
+    if term.function in AGGREGATES or term.function == "FIELDS":
+        raise malformed_query(f"{term.function}({shortened(term.path)}) is not allowed in this part of the query")
+    if term.function:
+        raise not_modelled(f"the function {shortened(term.function)}()")
+    return scope.column(term.path)
+
+
+def _conjuncts(condition: syntax.Condition | None) -> list[syntax.Condition]:
+    if isinstance(condition, syntax.Junction) and condition.operator == "AND":
+        return [conjunct for part in condition.parts for conjunct in _conjuncts(part)]
+    return [] if condition is None else [condition]
+
+
+def _semi_join(left: Column, subquery: syntax.Select, found: Source) -> Predicate:
+    inner = found.scope.sobject
+    clauses = subquery.group_by, subquery.having, subquery.order_by, subquery.limit, subquery.offset
+    if len(subquery.items) > 1 or subquery.items[0].alias or any(clause is not None for clause in clauses):
+        raise malformed_query("A semi join sub-select takes one field, and no clause but WHERE")
+    right = plain_column(found.scope, subquery.items[0].term)
+    if left.parent or right.parent:
+        raise malformed_query("The fields of a semi join cannot have more than one level of relationships")
+    if inner.name == "Task":
+        raise malformed_query("Entity 'Task' is not supported for semi join inner selects")
+    if inner is left.sobject:
+        raise malformed_query("The inner and outer selects should not be on the same object type")
+    if not _leads_to(left) & _leads_to(right):
+        raise bad_operator(
+            f"The selected field '{right.field.name}' in the subquery and the left operand field "
+            f"'{left.field.name}' should be id fields that point to the same object type"
+        )
+    return left.source.among(Query(inner.name, found.where, select=right.sources))
+
+
+def _leads_to(column: Column) -> set[str]:
+    if column.field.type == "id":
+        return {column.sobject.name}
+    return set(column.field.lookup.targets if column.field.lookup else ())
