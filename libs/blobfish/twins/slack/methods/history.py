@@ -1,5 +1,6 @@
 """Reading a conversation and its threads."""
 
+import re
 from typing import Annotated
 
 from blobfish.twinkit import Call, Field, doc
@@ -55,8 +56,10 @@ def replies(call: Call, params: Replies) -> Json:
     first = call[messages].get(conversation.id, params.ts)
     if first is None:
         raise error("thread_not_found", f"{conversation.label} has no message with the ts {quoted(params.ts)}")
-    in_thread = _TS.eq(first.ts) | (Field("thread_ts").eq(first.ts) & _between(params))
-    where = Field("channel").eq(conversation.id) & _TS.ge(first.ts) & in_thread
+    here = Field("channel").eq(conversation.id)
+    # Two queries, because "the parent or its replies" has no index and would scan the rest of the channel.
+    in_thread = call[messages].select(_TS, where=here & Field("thread_ts").eq(first.ts) & _between(params))
+    where = here & _TS.among([first.ts, *(ts for (ts,) in in_thread)])
     found, cursor = page_of(call[messages], params, where, order=[_TS.asc()], default=MAX_LIMIT)
     return _listed(call, params, found, cursor)
 
@@ -79,7 +82,7 @@ def _between(params: History) -> Predicate:
 
 def _is_set(bound: str) -> bool:
     """Zero means no bound, at either end."""
-    return bound.replace(".", "", 1).strip("0") != ""
+    return not re.fullmatch(r"0*|0+\.0*", bound)
 
 
 def _listed(call: Call, params: History, found: list[Message], cursor: str) -> Json:

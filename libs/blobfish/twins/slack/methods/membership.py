@@ -14,7 +14,7 @@ from blobfish.twins.slack.access import (
 )
 from blobfish.twins.slack.dialect import Methods
 from blobfish.twins.slack.entities import Conversation, members, users
-from blobfish.twins.slack.errors import Json, error, quoted, warned
+from blobfish.twins.slack.errors import Json, error, quoted
 from blobfish.twins.slack.methods.conversations import OneConversation
 from blobfish.twins.slack.timeline import admit, dismiss
 from blobfish.twins.slack.views import show_in_full
@@ -40,12 +40,11 @@ def join(call: Call, params: OneConversation) -> Json:
     if channel.is_private:
         raise error("method_not_supported_for_channel_type", f"{channel.label} is private: it takes an invitation")
     require_unarchived(channel)
-    warnings = {}
     if membership(call, channel):
-        warnings["already_in_channel"] = f"the caller is already a member of {channel.label}"
-    else:
-        admit(call, channel, caller_id(call))
-    return warned({"channel": show_in_full(call, channel)}, warnings)
+        warning = {"warning": "already_in_channel", "response_metadata": {"warnings": ["already_in_channel"]}}
+        return {"channel": show_in_full(call, channel), **warning}
+    admit(call, channel, caller_id(call))
+    return {"channel": show_in_full(call, channel)}
 
 
 @api.write("conversations.leave", destructive=True, idempotent=True)
