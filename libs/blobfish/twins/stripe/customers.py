@@ -1,0 +1,191 @@
+import re
+from typing import Annotated
+
+from msgspec import UNSET, Meta
+
+from blobfish.twinkit import Call, Draw, Refusal, Routes, doc, matching
+from blobfish.twinkit.query import RowId
+from blobfish.twins.stripe import wallet
+from blobfish.twins.stripe.entities.addresses import Address, Shipping
+from blobfish.twins.stripe.entities.customers import Customer, CustomField, TaxExempt, customers
+from blobfish.twins.stripe.entities.payment_methods import MethodType, PaymentMethod, Redisplay, payment_methods
+from blobfish.twins.stripe.entities.resource import Deleted, fetch, noun
+from blobfish.twins.stripe.errors import clipped, invalid_request, no_such
+from blobfish.twins.stripe.lists import NOT_DELETED, Dated, Listing, Paged, filters, listing
+from blobfish.twins.stripe.metadata import Metadata, merged
+from blobfish.twins.stripe.params import Clearable, Fields, Maybe, Params, Positive, assign, check_email, unmodelled
+
+api = Routes("/v1/customers", group="customers")
+
+CustomerId = Annotated[str, doc("The customer's id (`cus_...`).")]
+_Name = Annotated[str, Meta(max_length=150)]
+
+
+class InvoiceDefaults(Fields):
+    refused = unmodelled("rendering_options")
+
+    custom_fields: Annotated[
+        Clearable[Annotated[list[CustomField], Meta(max_length=4)]], doc("Extra fields to show on invoices.")
+    ] = UNSET
+    default_payment_method: Annotated[
+        Clearable[str], doc("The id of the payment method for invoices. It must be attached to this customer.")
+    ] = UNSET
+    footer: Annotated[Clearable[str], doc("Text for the foot of invoices.")] = UNSET
+
+
+class Details(Params, kw_only=True):
+    name: Annotated[Clearable[Annotated[str, Meta(max_length=256)]], doc("A full name or business name.")] = UNSET
+    email: Annotated[Clearable[Annotated[str, Meta(max_length=512)]], doc("Need not be unique.")] = UNSET
+    phone: Annotated[Clearable[Annotated[str, Meta(max_length=20)]], doc("A phone number.")] = UNSET
+    description: Annotated[Clearable[str], doc("A note about the customer.")] = UNSET
+    business_name: Annotated[Clearable[_Name], doc("The name of the customer's business.")] = UNSET
+    individual_name: Annotated[Clearable[_Name], doc("The name of the person.")] = UNSET
+    address: Annotated[Clearable[Address], doc("The billing address. It replaces the whole address.")] = UNSET
+    shipping: Annotated[Clearable[Shipping], doc("Where to ship. It replaces the whole value.")] = UNSET
+    balance: Annotated[Maybe[int], doc("Cents owed on the next invoice. A credit is negative.")] = UNSET
+    invoice_prefix: Annotated[Maybe[str], doc("Starts invoice numbers: 1 to 12 capital letters or digits.")] = UNSET
+    invoice_settings: Annotated[Maybe[InvoiceDefaults], doc("Defaults for invoices. Those left out stay.")] = UNSET
+    next_invoice_sequence: Annotated[Maybe[Positive], doc("The number of the next invoice.")] = UNSET
+    preferred_locales: Annotated[Clearable[list[str]], doc("Languages, such as `en-US`, best first.")] = UNSET
+    tax_exempt: Annotated[Clearable[TaxExempt], doc("Whether the customer is exempt from tax.")] = UNSET
+    metadata: Metadata = UNSET
+
+
+class CreateCustomer(Details, kw_only=True):
+    refused = unmodelled("cash_balance", "source", "tax", "tax_id_data", "test_clock", "validate")
+
+    payment_method: Annotated[Maybe[str], doc("A payment method to attach, such as `pm_card_visa`.")] = UNSET
+
+
+class UpdateCustomer(Details, kw_only=True):
+    refused = unmodelled("cash_balance", "default_source", "source", "tax", "validate")
+
+    id: CustomerId
+
+
+class OneCustomer(Params, kw_only=True):
+    id: CustomerId
+
+
+class ListCustomers(Dated, kw_only=True):
+    refused = unmodelled("test_clock")
+
+    email: Annotated[Maybe[str], doc("Only those with exactly this email address. Case matters.")] = UNSET
+
+
+class ListCustomerMethods(Paged, kw_only=True):
+    id: CustomerId
+    type: Annotated[Maybe[MethodType], doc("Only those of this type.")] = UNSET
+    allow_redisplay: Annotated[Maybe[Redisplay], doc("Only those with this `allow_redisplay`.")] = UNSET
+
+
+class OneCustomerMethod(Params, kw_only=True):
+    id: CustomerId
+    payment_method: Annotated[str, doc("The payment method's id (`pm_...`).")]
+
+
+@api.write("POST")
+def create(call: Call, params: CreateCustomer) -> Customer | Refusal:
+    """Create a customer. Email addresses need not be unique, so list by email first to avoid a duplicate."""
+    customer_id = call[customers].new_id()
+    prefix = Draw(customer_id, 1).text(8, "0123456789ABCDEF")
+    customer = Customer(id=customer_id, created=call.timestamp, invoice_prefix=prefix)
+    _apply(call, customer, params)
+    default = params.invoice_settings.default_payment_method if params.invoice_settings else UNSET
+    if params.payment_method:
+        method = wallet.save(call, wallet.find(call, params.payment_method, "payment_method"), customer.id)
+        if isinstance(method, Refusal):
+            return method
+        if default == params.payment_method:  # both may be one test id, which now has a real one
+            default = method.id
+    _set_default_method(call, customer, default)
+    return call[customers].put(customer)
+
+
+@api.read("GET /{id}")
+def retrieve(call: Call, params: OneCustomer) -> Customer:
+    """Get a customer. One that was deleted comes back as only its id and `deleted: true`."""
+    return fetch(call, customers, params.id, even_deleted=True)
+
+
+@api.write("POST /{id}", destructive=True, idempotent=True)
+def update(call: Call, params: UpdateCustomer) -> Customer:
+    """Change a customer. Fields that are left out stay as they are; an empty string unsets one."""
+    customer = fetch(call, customers, params.id)
+    _apply(call, customer, params)
+    if params.invoice_settings:
+        _set_default_method(call, customer, params.invoice_settings.default_payment_method)
+    return call[customers].put(customer)
+
+
+@api.write("DELETE /{id}", destructive=True, idempotent=True)
+def delete(call: Call, params: OneCustomer) -> Deleted:
+    """Delete a customer for good, and detach their cards. Their past payments remain."""
+    customer = fetch(call, customers, params.id)
+    for method in call[payment_methods].find(matching(customer=customer.id)):
+        wallet.release(call, method)
+    customer.deleted, customer.invoice_settings.default_payment_method = True, None
+    call[customers].put(customer)
+    return Deleted(customer.id, customer.object)
+
+
+@api.read("GET")
+def list_(call: Call, params: ListCustomers) -> Listing[Customer]:
+    """List customers, newest first. Deleted ones are left out."""
+    return listing(call, customers, params, "/v1/customers", NOT_DELETED & filters(params, "email"))
+
+
+@api.read("GET /{id}/payment_methods")
+def list_payment_methods(call: Call, params: ListCustomerMethods) -> Listing[PaymentMethod]:
+    """List the payment methods attached to a customer, newest first."""
+    customer = fetch(call, customers, params.id)
+    where = matching(customer=customer.id) & filters(params, "type", "allow_redisplay")
+    return listing(call, payment_methods, params, f"/v1/customers/{customer.id}/payment_methods", where)
+
+
+@api.read("GET /{id}/payment_methods/{payment_method}")
+def retrieve_payment_method(call: Call, params: OneCustomerMethod) -> PaymentMethod:
+    """Get one of the payment methods attached to a customer."""
+    customer = fetch(call, customers, params.id)
+    method = fetch(call, payment_methods, params.payment_method)
+    if method.customer != customer.id:
+        raise no_such(noun(payment_methods), method.id)
+    return method
+
+
+def _apply(call: Call, customer: Customer, params: Details) -> None:
+    check_email(params.email, "email")
+    if params.invoice_prefix:
+        _check_invoice_prefix(call, customer, params.invoice_prefix)
+    assign(customer, params, "name", "email", "phone", "description", "business_name", "individual_name")
+    assign(customer, params, "address", "shipping", "balance", "invoice_prefix", "next_invoice_sequence")
+    if params.invoice_settings:
+        assign(customer.invoice_settings, params.invoice_settings, "custom_fields", "footer")
+    if params.preferred_locales is not UNSET:
+        customer.preferred_locales = params.preferred_locales or []
+    if params.tax_exempt is not UNSET:
+        customer.tax_exempt = params.tax_exempt or "none"
+    if params.balance:
+        customer.currency = customer.currency or "usd"
+    customer.metadata = merged(customer.metadata, params.metadata)
+
+
+def _check_invoice_prefix(call: Call, customer: Customer, prefix: str) -> None:
+    if not re.fullmatch(r"[A-Z0-9]{1,12}", prefix):
+        raise invalid_request("An invoice prefix must be 1 to 12 uppercase letters or numbers.", "invoice_prefix")
+    holders = call[customers].find(matching(invoice_prefix=prefix) & RowId().ne(customer.id))
+    if holder := next((holder for holder in holders if not holder.deleted), None):
+        raise invalid_request(f"This invoice number prefix is taken by customer {holder.id}.", "invoice_prefix")
+
+
+def _set_default_method(call: Call, customer: Customer, method_id: Clearable[str]) -> None:
+    if method_id is UNSET:
+        return
+    param = "invoice_settings[default_payment_method]"
+    if method_id and wallet.find(call, method_id, param).customer != customer.id:
+        message = (
+            f"The customer does not have a payment method with the ID {clipped(method_id)}. "
+            "The payment method must be attached to the customer."
+        )
+        raise invalid_request(message, param)
+    customer.invoice_settings.default_payment_method = method_id

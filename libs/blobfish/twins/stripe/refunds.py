@@ -1,0 +1,121 @@
+from typing import Annotated
+
+from msgspec import UNSET
+
+from blobfish.twinkit import Call, Routes, doc
+from blobfish.twins.stripe.entities.payments import Charge, Refund, RefundReason, charges, payment_intents, refunds
+from blobfish.twins.stripe.entities.resource import fetch
+from blobfish.twins.stripe.errors import exclusive, invalid_request
+from blobfish.twins.stripe.lists import Dated, Listing, filters, listing
+from blobfish.twins.stripe.metadata import Metadata, merged
+from blobfish.twins.stripe.money import written
+from blobfish.twins.stripe.params import Maybe, Params, Positive, unmodelled
+
+api = Routes("/v1/refunds", group="refunds")
+
+
+class CreateRefund(Params, kw_only=True):
+    refused = unmodelled(
+        "currency", "customer", "instructions_email", "origin", "refund_application_fee", "reverse_transfer"
+    )
+
+    charge: Annotated[Maybe[str], doc("The charge to refund. Give this or `payment_intent`.")] = UNSET
+    payment_intent: Annotated[Maybe[str], doc("The payment intent to refund. Give this or `charge`.")] = UNSET
+    amount: Annotated[Maybe[Positive], doc("How many cents to return. By default, all that is left.")] = UNSET
+    reason: Annotated[Maybe[RefundReason], doc("Why. `fraudulent` also reports the charge as fraud.")] = UNSET
+    metadata: Metadata = UNSET
+
+
+class OneRefund(Params, kw_only=True):
+    id: Annotated[str, doc("The refund's id (`re_...`).")]
+
+
+class UpdateRefund(OneRefund, kw_only=True):
+    metadata: Metadata = UNSET
+
+
+class ListRefunds(Dated, kw_only=True):
+    charge: Annotated[Maybe[str], doc("Only refunds of this charge.")] = UNSET
+    payment_intent: Annotated[Maybe[str], doc("Only refunds of this payment intent.")] = UNSET
+
+
+@api.write("POST", destructive=True)
+def create(call: Call, params: CreateRefund) -> Refund:
+    """Refund all or part of a captured payment to its card. A refund cannot be undone."""
+    charge = _charge_to_refund(call, params)
+    refund = Refund(
+        id=call[refunds].new_id(),
+        created=call.timestamp,
+        metadata=merged({}, params.metadata),
+        amount=_amount(charge, params.amount),
+        charge=charge.id,
+        currency=charge.currency,
+        customer=charge.customer,
+        payment_intent=charge.payment_intent,
+        payment_method=charge.payment_method,
+        reason=params.reason or None,
+    )
+    charge.amount_refunded += refund.amount
+    charge.refunded = charge.amount_refunded == charge.amount_captured
+    if refund.reason == "fraudulent":
+        charge.fraud_details["user_report"] = "fraudulent"
+    call[charges].put(charge)
+    return call[refunds].put(refund)
+
+
+@api.read("GET /{id}")
+def retrieve(call: Call, params: OneRefund) -> Refund:
+    """Get a refund."""
+    return fetch(call, refunds, params.id)
+
+
+@api.write("POST /{id}", destructive=True, idempotent=True)
+def update(call: Call, params: UpdateRefund) -> Refund:
+    """Change a refund's metadata. Nothing else about it can change."""
+    refund = fetch(call, refunds, params.id)
+    refund.metadata = merged(refund.metadata, params.metadata)
+    return call[refunds].put(refund)
+
+
+@api.read("GET")
+def list_(call: Call, params: ListRefunds) -> Listing[Refund]:
+    """List refunds, newest first."""
+    if params.charge:
+        fetch(call, charges, params.charge, "charge")
+    if params.payment_intent:
+        fetch(call, payment_intents, params.payment_intent, "payment_intent")
+    return listing(call, refunds, params, "/v1/refunds", filters(params, "charge", "payment_intent"))
+
+
+def _charge_to_refund(call: Call, params: CreateRefund) -> Charge:
+    if params.charge and params.payment_intent:
+        raise exclusive("charge", "payment_intent")
+    if params.charge:
+        charge = fetch(call, charges, params.charge, "charge")
+        if not charge.paid:
+            raise invalid_request(f"Charge {charge.id} failed, so there is nothing to refund.", "charge")
+    elif params.payment_intent:
+        intent = fetch(call, payment_intents, params.payment_intent, "payment_intent")
+        if not intent.latest_charge or not (charge := fetch(call, charges, intent.latest_charge)).paid:
+            message = f"This PaymentIntent ({intent.id}) does not have a successful charge to refund."
+            raise invalid_request(message, "payment_intent")
+    else:
+        message = "One of the following params should be provided for this request: payment_intent or charge."
+        raise invalid_request(message, code="parameter_missing")
+    if not charge.captured:
+        raise invalid_request(
+            f"This uncaptured Charge was created by a PaymentIntent ({charge.payment_intent}). You must cancel the "
+            "PaymentIntent to reverse the authorization instead of refunding the Charge directly."
+        )
+    return charge
+
+
+def _amount(charge: Charge, asked: Maybe[int]) -> int:
+    left = charge.amount_captured - charge.amount_refunded
+    if not left:
+        raise invalid_request(f"Charge {charge.id} has already been refunded.", code="charge_already_refunded")
+    if asked and asked > left:
+        bound = "unrefunded amount on charge" if charge.amount_refunded else "charge amount"
+        message = f"Refund amount ({written(asked, charge.currency)}) is greater than {bound}"
+        raise invalid_request(f"{message} ({written(left, charge.currency)})", "amount", code="amount_too_large")
+    return asked or left
