@@ -103,8 +103,8 @@ def _field(sobject: SObject, field: SField) -> dict[str, Any]:
         "defaultValue": field.default,
         "defaultedOnCreate": field.defaulted or field.default is not None,
         "picklistValues": [
-            {"value": value, "label": value, "active": True, "defaultValue": value == field.default, "validFor": None}
-            for value in field.choices
+            {"value": value, "label": label, "active": True, "defaultValue": value == field.default, "validFor": None}
+            for value, label in zip(field.choices, field.choice_labels or field.choices, strict=True)
         ],
         "restrictedPicklist": field.restricted,
         "referenceTo": lookup.targets,

@@ -61,6 +61,8 @@ class SField:
     """Salesforce fills it in on create, though it has no fixed `default`."""
     bounds: tuple[int, int] | None = None
     choices: tuple[str, ...] = ()
+    choice_labels: tuple[str, ...] = ()
+    """One for each choice, where they are not labelled by their values."""
     restricted: bool = False
     lookup: Lookup | None = None
     part_of: str | None = None

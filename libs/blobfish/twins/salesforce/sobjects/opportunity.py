@@ -48,6 +48,7 @@ _CATEGORY_BY_NAME = {
     "Closed": "Closed",
 }
 _CATEGORIES = ("Omitted", "Pipeline", "BestCase", "MostLikely", "Forecast", "Closed")
+_CATEGORY_LABELS = ("Omitted", "Pipeline", "Best Case", "Most Likely", "Commit", "Closed")
 _TYPES = (
     "Existing Customer - Upgrade", "Existing Customer - Replacement", "Existing Customer - Downgrade", "New Customer",
 )  # fmt: skip
@@ -106,7 +107,14 @@ OPPORTUNITY = SObject(
         flag("IsClosed", "Closed", access="read"),
         flag("IsWon", "Won", access="read"),
         picklist(
-            "ForecastCategory", "Forecast Category", _CATEGORIES, size=40, restricted=True, access="read", required=True
+            "ForecastCategory",
+            "Forecast Category",
+            _CATEGORIES,
+            choice_labels=_CATEGORY_LABELS,
+            size=40,
+            restricted=True,
+            access="read",
+            required=True,
         ),
         picklist(
             "ForecastCategoryName", "Forecast Category", tuple(_CATEGORY_BY_NAME), restricted=True, defaulted=True

@@ -36,7 +36,10 @@ class Conditions:
                         "Semi join sub-selects are only allowed at the top level of a WHERE, joined by AND: "
                         "not with OR or NOT, and not inside another sub-select."
                     )
-                among = self._among(self._filterable(term), choices)
+                # Each period is a test of its own, so it counts against the query's joins as one.
+                groups = [[choice] for choice in choices if choice.kind == "period"]
+                groups.append([choice for choice in choices if choice.kind != "period"])
+                among = AnyOf(tuple(self._among(self._filterable(term), group) for group in groups if group))
                 return ~among if negated else among
 
     def _filterable(self, term: syntax.Term) -> Column:
