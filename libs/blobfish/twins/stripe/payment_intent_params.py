@@ -1,12 +1,12 @@
 """The parameters of the operations on payment intents."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta
 
 from blobfish.twinkit import doc
 from blobfish.twins.stripe.entities.addresses import Shipment
-from blobfish.twins.stripe.entities.payment_methods import MethodType
+from blobfish.twins.stripe.entities.payment_methods import OTHER_TYPES, MethodType
 from blobfish.twins.stripe.entities.payments import (
     AutomaticPaymentMethods,
     CancellationReason,
@@ -53,7 +53,7 @@ class CardChoices(Fields):
 
 
 class MethodChoices(Fields):
-    refused = unmodelled(*(kind for kind in get_args(MethodType) if kind != "card"))
+    refused = unmodelled(*OTHER_TYPES)
 
     card: Annotated[Maybe[CardChoices], doc("Options for cards.")] = UNSET
 

@@ -1,4 +1,4 @@
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import UNSET
 
@@ -6,7 +6,14 @@ from blobfish.twinkit import Call, Refusal, Routes, doc
 from blobfish.twins.stripe import cards, wallet
 from blobfish.twins.stripe.entities.addresses import Address
 from blobfish.twins.stripe.entities.customers import customers
-from blobfish.twins.stripe.entities.payment_methods import Card, MethodType, PaymentMethod, Redisplay, payment_methods
+from blobfish.twins.stripe.entities.payment_methods import (
+    OTHER_TYPES,
+    Card,
+    MethodType,
+    PaymentMethod,
+    Redisplay,
+    payment_methods,
+)
 from blobfish.twins.stripe.entities.resource import fetch
 from blobfish.twins.stripe.errors import exclusive, invalid_request, missing_param, no_such
 from blobfish.twins.stripe.lists import Listing, Paged, filters, listing
@@ -55,7 +62,7 @@ class Details(Params, kw_only=True):
 
 
 class CreateMethod(Details, kw_only=True):
-    refused = unmodelled("customer", "payment_method", *(kind for kind in get_args(MethodType) if kind != "card"))
+    refused = unmodelled("customer", "payment_method", *OTHER_TYPES)
 
     type: Annotated[Literal["card"], doc("Only cards are modelled.")]
     card: Annotated[NewCard, doc("A number with its expiry, or a token.")]

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import UNSET, Meta
 
@@ -23,6 +23,8 @@ from blobfish.twins.stripe.money import MAX_AMOUNT, currency_code
 from blobfish.twins.stripe.params import Fields, Maybe, Positive, given, unmodelled
 
 Cents = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
+# Not a Literal: beside `int`, msgspec's lax mode would read "inf" as a number, and refuse it.
+Unbounded = Annotated[str, Meta(pattern="^inf$", max_length=3)]
 
 _MOST_INTERVALS = {"day": 1095, "week": 156, "month": 36, "year": 3}
 _DECIMAL = re.compile(r"[0-9]{1,8}(\.[0-9]{1,12})?")
@@ -45,7 +47,7 @@ class CustomerChooses(Fields):
 
 
 class TierTerms(Fields):
-    up_to: Annotated[Positive | Literal["inf"], doc("The tier's highest quantity. The last tier's is `inf`.")]
+    up_to: Annotated[Positive | Unbounded, doc("The tier's highest quantity. The last tier's is `inf`.")]
     flat_amount: Annotated[Maybe[Cents], doc("Cents for the whole tier.")] = UNSET
     flat_amount_decimal: Annotated[Maybe[str], doc("`flat_amount`, with up to 12 decimal places.")] = UNSET
     unit_amount: Annotated[Maybe[Cents], doc("Cents for each unit in the tier.")] = UNSET
@@ -90,7 +92,7 @@ def new_price(call: Call, terms: PriceTerms, product_id: str, *, within: str = "
 
 
 def read_tiers(tiers: list[TierTerms]) -> list[Tier]:
-    bounds = [tier.up_to for tier in tiers[:-1] if tier.up_to != "inf"]
+    bounds = [tier.up_to for tier in tiers[:-1] if isinstance(tier.up_to, int)]
     if tiers[-1].up_to != "inf" or len(bounds) != len(tiers) - 1:
         raise invalid_request("The last tier, and only the last, must have `up_to` set to `inf`.", "tiers")
     if bounds != sorted(set(bounds)):
@@ -103,7 +105,7 @@ def _tier(terms: TierTerms, param: str) -> Tier:
     unit = _amounts(terms.unit_amount, terms.unit_amount_decimal, f"{param}[unit_amount]")
     if flat[1] is None and unit[1] is None:
         raise missing_param(f"{param}[unit_amount]")
-    return Tier(*flat, *unit, up_to=None if terms.up_to == "inf" else terms.up_to)
+    return Tier(*flat, *unit, up_to=terms.up_to if isinstance(terms.up_to, int) else None)
 
 
 def _amounts(whole: Maybe[int], decimal: Maybe[str], param: str) -> tuple[int | None, str | None]:

@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import UNSET, Struct, field
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ MethodType = Literal[
     "payto", "pix", "promptpay", "revolut_pay", "samsung_pay", "satispay", "scalapay", "sepa_debit", "sequra", "sofort",
     "sunbit", "swish", "twint", "upi", "us_bank_account", "wechat_pay", "wero", "zip",
 ]  # fmt: skip
+OTHER_TYPES = ("card_present", "interac_present", *(kind for kind in get_args(MethodType) if kind != "card"))
 
 
 class BillingDetails(Struct):

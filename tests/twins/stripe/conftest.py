@@ -1,0 +1,15 @@
+import pytest
+
+from blobfish.twins.stripe import TWIN
+from tests.support.world import World
+from tests.twins.stripe.client import Client
+
+
+@pytest.fixture(scope="session")
+def stripe_world(tmp_path_factory):
+    return World(tmp_path_factory.mktemp("stripe"), TWIN)
+
+
+@pytest.fixture
+def api(stripe_world):
+    return Client(stripe_world.caller("stripe"))
