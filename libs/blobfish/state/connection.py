@@ -37,5 +37,6 @@ class Connection(apsw.Connection):
         return self._deadline is not None and time.monotonic() > self._deadline
 
 
-def _casefold(value: Any) -> Any:
+def _casefold(*values: Any) -> Any:
+    (value,) = values
     return value.casefold() if isinstance(value, str) else value

@@ -1,5 +1,7 @@
 """What a world's files can refuse."""
 
+import apsw
+
 
 class UnknownSession(LookupError):
     pass
@@ -23,3 +25,7 @@ class Locked(Exception):
 
 class ReadOnly(Exception):
     """An operation that is declared as a read tried to write."""
+
+
+STORAGE_ERRORS = (Fenced, Locked, apsw.FullError, apsw.IOError, apsw.BusyError)
+"""Failures that are no fault of the call, and after which it has written nothing."""

@@ -64,7 +64,8 @@ class Shard:
             for layouts in self.layouts.values():
                 for layout in layouts.values():
                     db.execute(";".join(layout.overlay_ddl()))
-            return int(db.execute("UPDATE owner SET epoch = epoch + 1 RETURNING epoch").get)
+            epoch: int = db.execute("UPDATE owner SET epoch = epoch + 1 RETURNING epoch").get
+        return epoch
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,0 +1,1 @@
+"""The only public port. It frames and routes requests, and stores nothing."""

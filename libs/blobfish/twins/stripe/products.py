@@ -107,7 +107,7 @@ def create(call: Call, params: CreateProduct) -> Product:
 
 @api.read("GET /{id}")
 def retrieve(call: Call, params: OneProduct) -> Product:
-    """Get a product."""
+    """Get a product. Its prices are separate objects: list them by `product`."""
     return fetch(call, products, params.id)
 
 

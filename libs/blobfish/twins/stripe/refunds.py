@@ -65,7 +65,7 @@ def create(call: Call, params: CreateRefund) -> Refund:
 
 @api.read("GET /{id}")
 def retrieve(call: Call, params: OneRefund) -> Refund:
-    """Get a refund."""
+    """Get a refund, with the charge and payment intent that it belongs to."""
     return fetch(call, refunds, params.id)
 
 

@@ -1,0 +1,317 @@
+"""The bodies of the platform's HTTP API."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+MAX_TTL_MINUTES = 30 * 24 * 60
+
+Label = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
+Email = Annotated[str, Meta(max_length=254, pattern=r"^[^@\s\x00]+@[^@\s\x00]+$")]
+Minutes = Annotated[float, Meta(gt=0, le=MAX_TTL_MINUTES)]
+Status = Literal["provisioning", "ready", "failed", "expired", "terminated"]
+Surface = Literal["rest", "mcp", "tool-calls", "operations"]
+
+
+class Error(Struct):
+    error: str
+    message: str
+
+
+class Health(Struct):
+    ok: bool
+    services: dict[str, bool]
+
+
+class NewKey(Struct, forbid_unknown_fields=True):
+    name: Label = "default"
+    email: Email | None = None
+
+
+class Key(Struct):
+    key_id: str
+    account_id: str
+    name: str
+    email: str | None
+    operator: bool
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+class MintedKey(Key):
+    """The only answer that ever holds the secret."""
+
+    api_key: str
+
+
+class Keys(Struct):
+    keys: list[Key]
+    next_cursor: str | None
+
+
+class CatalogEntry(Struct):
+    key: str
+    slug: str
+    name: str
+    about: str
+    operations: int
+    entities: list[str]
+    mounted: bool = True
+
+
+class Catalog(Struct):
+    twins: list[CatalogEntry]
+    next_cursor: str | None = None
+
+
+class NewEnvironment(Struct, forbid_unknown_fields=True):
+    """`policy` and `scenario` are reserved: a request that sets either is refused."""
+
+    services: Annotated[list[Label], Meta(min_length=1, max_length=64)]
+    ttl_minutes: Minutes = 60
+    name: Label | None = None
+    seed: Annotated[int, Meta(ge=0, le=2**53)] = 0
+    plane: Literal["website", "cluster"] | None = None
+    policy: dict[str, Any] | None = None
+    scenario: str | None = None
+
+
+class Extension(Struct, forbid_unknown_fields=True):
+    ttl_minutes: Minutes = 60
+
+
+class Environment(Struct):
+    env_id: str
+    world_id: str
+    name: str | None
+    services: list[str]
+    seed: int
+    status: Status
+    created_at: datetime
+    expires_at: datetime
+    plane: Literal["website"] = "website"
+    resets: int = 0
+    purged: bool = False
+    error: str | None = None
+    links: dict[str, str] = {}
+
+
+class Environments(Struct):
+    environments: list[Environment]
+    next_cursor: str | None
+
+
+class Lease(Struct):
+    expires_at: datetime
+    expired: bool
+    remaining_seconds: int
+
+
+class GatewayService(Struct):
+    service: str
+    mcp_url: str
+    rest_base_url: str
+    operations_url: str
+    manifest_url: str
+    state_url: str
+    reset_url: str
+
+
+class Gateway(Struct):
+    env_id: str
+    world_id: str
+    plane: str
+    status: Status
+    lease: Lease
+    auth: dict[str, str]
+    base_url: str
+    mcp_url: str
+    tool_calls_url: str
+    services: list[GatewayService]
+    sessions_url: str
+    session_header: str
+    activity_url: str
+
+
+class World(Struct):
+    world_id: str
+    env_id: str
+    status: Status
+    services: list[str]
+
+
+class NewSession(Struct, forbid_unknown_fields=True):
+    """`policy` and `task_id` are reserved: a request that sets either is refused."""
+
+    from_session: str | None = None
+    at_step: Annotated[int, Meta(ge=0)] | None = None
+    policy: dict[str, Any] | None = None
+    task_id: str | None = None
+
+
+class Agent(Struct):
+    """What the program under test is given. Each service has a `base_url`, an `mcp_url` and its tokens."""
+
+    mcp_url: str
+    services: dict[str, dict[str, str]]
+
+
+class Session(Struct):
+    """`shared` has no `agent`: it cannot be deleted, so its tokens could not be revoked."""
+
+    session_id: str
+    world_id: str
+    step: int
+    generation: int
+    state_hash: str
+    now: datetime
+    mcp_url: str
+    tool_calls_url: str
+    agent: Agent | None
+
+
+class SessionName(Struct):
+    session_id: str
+
+
+class Sessions(Struct):
+    sessions: list[SessionName]
+    next_cursor: str | None
+
+
+class DeletedSession(Struct):
+    session_id: str
+    deleted: bool = True
+
+
+class RowChange(Struct):
+    service: str
+    table: str
+    row_id: str
+    operation: Literal["insert", "update", "delete"]
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+class Diff(Struct):
+    session_id: str
+    step: int
+    state_hash: str
+    changes: list[RowChange]
+
+
+class TableRows(Struct):
+    count: int
+    rows: list[dict[str, Any]]
+
+
+class TwinState(Struct):
+    """`state_hash` covers this twin's rows alone."""
+
+    service: str
+    session_id: str
+    state_hash: str
+    tables: dict[str, TableRows]
+    next_cursor: str | None
+
+
+class OperationSpec(Struct):
+    id: str
+    tool: str | None
+    methods: list[str]
+    path: str
+    writes: bool
+    description: str
+    input_schema: dict[str, Any]
+    ignored_parameters: list[str]
+
+
+class Operations(Struct):
+    operations: list[OperationSpec]
+    next_cursor: str | None
+
+
+class TableSpec(Struct):
+    name: str
+    about: str
+    key: list[str]
+
+
+class TwinSpec(Struct):
+    key: str
+    name: str
+    about: str
+    actors: list[str]
+    tables: list[TableSpec]
+    operations: list[OperationSpec]
+
+
+class Manifest(TwinSpec):
+    """A twin as it is mounted in one world."""
+
+    seed: int
+    seed_hash: str
+    seed_rows: dict[str, int]
+
+
+class NewToolCall(Struct, forbid_unknown_fields=True):
+    tool: str
+    args: dict[str, Any] = {}
+
+
+class ToolResult(Struct):
+    """The vendor's body is in `result` if it accepted the call, and in `error` if it refused."""
+
+    ok: bool
+    status: int
+    result: Any
+    error: Any
+    mutated: bool
+    db_diff: list[RowChange]
+    step: int
+
+
+class Call(Struct):
+    call_id: str
+    at: datetime
+    session_id: str
+    generation: int
+    step: int
+    service: str
+    surface: Surface
+    operation: str
+    status: int
+    ok: bool
+    latency_ms: float
+    request_id: str
+    credential: str
+    task: str | None
+    run: str | None
+    run_mode: str | None
+
+
+class Payload(Struct, omit_defaults=True):
+    """One side of a call. A `body` that was cut has the whole one's `sha256`; `size` is in bytes."""
+
+    body: str
+    size: int
+    truncated: bool
+    sha256: str | None = None
+    method: str | None = None
+    path: str | None = None
+    query: str | None = None
+    tool: str | None = None
+    headers: dict[str, str] = {}
+
+
+class CallDetail(Call):
+    request: Payload
+    response: Payload
+    changes: list[RowChange]
+    ignored_parameters: list[str]
+
+
+class Activity(Struct):
+    calls: list[Call]
+    next_cursor: str | None

@@ -1,0 +1,17 @@
+"""Where things are served."""
+
+ENVIRONMENTS = "/api/v1/twin/environments"
+WORLDS = "/api/v1/sandbox/worlds"
+SESSION_HEADER = "X-Blobfish-Session"
+
+
+def environment(origin: str, env_id: str) -> str:
+    return f"{origin}{ENVIRONMENTS}/{env_id}"
+
+
+def world(origin: str, world_id: str) -> str:
+    return f"{origin}{WORLDS}/{world_id}"
+
+
+def service(origin: str, world_id: str, key: str) -> str:
+    return f"{world(origin, world_id)}/services/{key}"

@@ -1,0 +1,84 @@
+"""Operations as MCP tools, in a list that is short enough for any model API."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import zip_longest
+from typing import Annotated, Any
+
+import msgspec
+
+from blobfish.twinkit import Operation, Twin, doc
+from blobfish.twinkit.params import json_schema
+
+MAX_PER_TWIN = 120
+MAX_TOOLS = 128
+SEARCH_TOOL = "blobfish_search_tools"
+CALL_TOOL = "blobfish_call_tool"
+
+_SEARCH_RESULTS = 10
+_SEARCH_ABOUT = f"Find tools that are not in this list, with their input schemas. Run one with {CALL_TOOL}."
+_CALL_ABOUT = f"Run a tool that {SEARCH_TOOL} found."
+
+
+class Search(msgspec.Struct):
+    query: Annotated[str, msgspec.Meta(max_length=500, description="Words for the service, resource and action.")]
+
+
+class Indirect(msgspec.Struct):
+    name: Annotated[str, doc("The tool's name.")]
+    arguments: Annotated[dict[str, Any], doc("Arguments that fit the tool's input schema.")] = {}
+
+
+class Toolbox:
+    def __init__(self, twins: Sequence[Twin]) -> None:
+        self._names = [[twin.tool_name(each) for each in twin.operations.values() if each.tool] for twin in twins]
+        self.by_name = {
+            twin.tool_name(each): (twin, each) for twin in twins for each in twin.operations.values() if each.tool
+        }
+        self.is_partial = len(self.by_name) > MAX_TOOLS or any(len(names) > MAX_PER_TWIN for names in self._names)
+
+    @cached_property
+    def listing(self) -> bytes:
+        """The tools as JSON. If not all fit, the twins take turns to add their most used."""
+        if not self.is_partial:
+            return msgspec.json.encode([self._describe(name) for name in self.by_name])
+        room = (MAX_PER_TWIN if len(self._names) == 1 else MAX_TOOLS) - 2
+        turns = [name for turn in zip_longest(*self._names) for name in turn if name]
+        chosen = set(turns[: min(room, sum(min(len(names), MAX_PER_TWIN) for names in self._names))])
+        gateways = [
+            _tool(SEARCH_TOOL, "Search tools", _SEARCH_ABOUT, json_schema(Search), writes=False),
+            _tool(CALL_TOOL, "Call a tool", _CALL_ABOUT, json_schema(Indirect), writes=True),
+        ]
+        return msgspec.json.encode([self._describe(name) for name in self.by_name if name in chosen] + gateways)
+
+    def search(self, query: str) -> list[dict[str, Any]]:
+        """The best matches. A word counts for more in a name than in a description."""
+        words = re.findall(r"[^\W_]+", query.lower())
+        scores = {
+            name: sum(3 * (word in name.lower()) + (word in operation.description.lower()) for word in words)
+            for name, (_, operation) in self.by_name.items()
+        }
+        best = sorted(scores, key=lambda name: (-scores[name], len(name)))[:_SEARCH_RESULTS]
+        return [self._describe(name) for name in best if scores[name]]
+
+    def _describe(self, name: str) -> dict[str, Any]:
+        twin, operation = self.by_name[name]
+        title = f"{twin.name}: {operation.id}"
+        tool = _tool(name, title, operation.description, operation.input_schema, writes=operation.writes)
+        tool["annotations"] |= _hints(operation)
+        return tool
+
+
+@lru_cache(maxsize=256)
+def toolbox(twins: tuple[Twin, ...]) -> Toolbox:
+    return Toolbox(twins)
+
+
+def _tool(name: str, title: str, description: str, schema: dict[str, Any], *, writes: bool) -> dict[str, Any]:
+    annotations = {"title": title, "readOnlyHint": not writes, "openWorldHint": False}
+    return {"name": name, "description": description, "inputSchema": schema, "annotations": annotations}
+
+
+def _hints(operation: Operation) -> dict[str, bool]:
+    return {"destructiveHint": operation.destructive, "idempotentHint": operation.idempotent}

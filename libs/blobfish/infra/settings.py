@@ -1,0 +1,59 @@
+"""Configuration. Each setting is read from `BLOBFISH_<NAME>`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from blobfish.contracts.network import is_loopback
+
+
+class CannotStart(Exception):
+    """The message is one line that says what to do."""
+
+
+class Settings(msgspec.Struct, frozen=True):
+    host: str = "127.0.0.1"
+    port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 8080
+    data_dir: str = "~/.blobfish/data"
+    sandbox_dir: str | None = None
+    database_url: str | None = None
+    redis_url: str | None = None
+    open_signup: Literal["on", "off"] | None = None
+    public_url: Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]+/?$")] | None = None
+    allowed_origins: str = ""
+    shards: Annotated[int, msgspec.Meta(ge=1, le=256)] = 1
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @classmethod
+    def load(cls, **flags: object) -> "Settings":
+        """From the environment, with each flag that is not None taking the place of its variable."""
+        values = {name: value for name in cls.__struct_fields__ if (value := os.environ.get(variable(name)))}
+        try:
+            return msgspec.convert(values | {k: v for k, v in flags.items() if v is not None}, cls, strict=False)
+        except msgspec.ValidationError as error:
+            cause, _, name = str(error).partition(" - at `$.")
+            raise CannotStart(f"Correct {variable(name.rstrip('`'))} or its flag: {cause}.") from None
+
+    @property
+    def data_path(self) -> Path:
+        return Path(self.data_dir).expanduser()
+
+    @property
+    def worlds_path(self) -> Path:
+        return Path(self.sandbox_dir).expanduser() if self.sandbox_dir else self.data_path / "worlds"
+
+    @property
+    def local_url(self) -> str:
+        """Where this machine reaches the edge."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    @property
+    def signup_is_open(self) -> bool:
+        return is_loopback(self.host) if self.open_signup is None else self.open_signup == "on"
+
+
+def variable(setting: str) -> str:
+    return f"BLOBFISH_{setting.upper()}"

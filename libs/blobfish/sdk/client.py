@@ -1,0 +1,35 @@
+"""The client's entry point."""
+
+from typing import Self
+
+from blobfish.sdk import credentials, resources
+from blobfish.sdk.transport import Transport
+
+
+class Blobfish:
+    """A connection to one server.
+
+    The address and key that are not given come from BLOBFISH_BASE_URL and BLOBFISH_API_KEY, and failing those from
+    the credentials file. `anonymous` sends no key at all.
+    """
+
+    def __init__(
+        self, base_url: str | None = None, api_key: str | None = None, *, timeout: float = 30, anonymous: bool = False
+    ) -> None:
+        self.base_url = credentials.base_url(base_url)
+        self.api_key = None if anonymous else credentials.api_key(self.base_url, api_key)
+        self._transport = Transport(self.base_url, self.api_key, timeout)
+        self.keys = resources.Keys(self._transport)
+        self.environments = resources.Environments(self._transport)
+        self.sessions = resources.Sessions(self._transport)
+        self.twins = resources.Twins(self._transport)
+        self.ledger = resources.Ledger(self._transport)
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

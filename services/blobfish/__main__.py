@@ -1,0 +1,5 @@
+"""`python -m blobfish`."""
+
+from blobfish.cli.main import main
+
+main()

@@ -1,0 +1,37 @@
+"""How commands report, and the options that they share."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Annotated
+
+import msgspec
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def as_json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
+
+
+def print_json(value: object) -> None:
+    typer.echo(as_json(value), nl=False)
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    """Columns that are never cut or wrapped, so that an id or a URL can be copied."""
+    cells = [[_text(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def _text(value: object) -> str:
+    match value:
+        case None:
+            return "-"
+        case datetime():
+            return f"{value:%Y-%m-%dT%H:%M:%SZ}"
+        case list():
+            return ",".join(map(_text, value))
+    return "".join(each if each.isprintable() else "\ufffd" for each in str(value))  # no terminal escapes

@@ -1,0 +1,42 @@
+"""The two files that `twin-runs create` leaves. They hold routes, never the credential."""
+
+import shlex
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from blobfish.cli.output import as_json
+from blobfish.contracts import api, urls
+from blobfish.sdk import BlobfishError
+from blobfish.sdk.files import write_privately
+
+ROUTING_FILE = "routing.env"
+RECEIPT_FILE = ".blobfish-twin-run.json"
+VERSION = 1
+
+
+def routing(environment: api.Environment, base_url: str) -> dict[str, str]:
+    return {
+        "BLOBFISH_TWIN_ENDPOINT": f"{urls.world(base_url, environment.world_id)}/mcp",
+        **{
+            f"BLOBFISH_TWIN_{key.upper()}_MCP": f"{urls.service(base_url, environment.world_id, key)}/mcp"
+            for key in environment.services
+        },
+        "BLOBFISH_TWIN_RUN_ENDPOINT": urls.environment(base_url, environment.env_id),
+        "BLOBFISH_TWIN_CONSOLE_ENDPOINT": f"{base_url}/twin/{environment.env_id}",
+        "BLOBFISH_PRODUCTION_FALLBACK": "0",
+    }
+
+
+def write(folder: Path, environment: api.Environment, base_url: str) -> None:
+    routes = routing(environment, base_url)
+    receipt = {"version": VERSION, "base_url": base_url, **asdict(environment), "routing": routes}
+    lines = "".join(f"{name}={shlex.quote(value)}\n" for name, value in routes.items())
+    try:
+        write_privately(folder / ROUTING_FILE, lines.encode())
+        write_privately(folder / RECEIPT_FILE, as_json(receipt))
+    except OSError as error:
+        cause = (
+            f"{environment.env_id} was created, but its receipt could not be written in {folder} ({error.strerror})."
+        )
+        raise BlobfishError(f"{cause} `blobfish twin-runs gateway {environment.env_id}` lists its URLs.") from None

@@ -1,0 +1,139 @@
+"""`blobfish twin-runs`: environments."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from msgspec.structs import asdict
+
+from blobfish.cli import receipt
+from blobfish.cli.output import AsJson, print_json, print_table
+from blobfish.contracts import api
+from blobfish.sdk import Blobfish
+
+EnvId = Annotated[str, typer.Argument(help="The environment's id, twe_...")]
+Ttl = Annotated[float, typer.Option(help="Minutes of lease.")]
+
+app = typer.Typer(help="Create and manage environments.", no_args_is_help=True)
+
+
+@app.command()
+def create(
+    twins: Annotated[str, typer.Option(help="Keys from `blobfish twin catalog`, separated by commas.")],
+    ttl: Ttl = 60,
+    wait: Annotated[bool, typer.Option("--wait", help="Return only when the environment is ready.")] = False,
+    name: Annotated[str | None, typer.Option(help="A label of your own.")] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same data.")] = 0,
+    plane: Annotated[Literal["website", "cluster"] | None, typer.Option(help="Where it runs.")] = None,
+    out_dir: Annotated[Path, typer.Option(file_okay=False, help="Where routing.env and the receipt go.")] = Path(),
+    as_json: AsJson = False,
+) -> None:
+    """Create an environment, and write its routes to routing.env."""
+    services = twins.replace(",", " ").lower().split()
+    if not services:
+        raise typer.BadParameter("name at least one twin.", param_hint="--twins")
+    with Blobfish() as client:
+        environment = client.environments.create(services, ttl_minutes=ttl, name=name, seed=seed, plane=plane)
+        if wait:
+            environment = client.environments.wait(environment.env_id)
+    receipt.write(out_dir, environment, client.base_url)
+    _report(environment, as_json)
+    if not as_json:
+        print(f"\nWrote {out_dir / receipt.ROUTING_FILE} and {out_dir / receipt.RECEIPT_FILE}.")
+
+
+@app.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List your environments, newest first."""
+    with Blobfish() as client:
+        found = list(client.environments.list())
+    if as_json:
+        print_json(api.Environments(found, None))
+    else:
+        rows = [(each.env_id, each.status, each.services, each.expires_at, each.name) for each in found]
+        print_table([("ENVIRONMENT", "STATUS", "TWINS", "EXPIRES", "NAME"), *rows])
+
+
+@app.command()
+def inspect(env_id: EnvId, as_json: AsJson = False) -> None:
+    """Show an environment."""
+    with Blobfish() as client:
+        _report(client.environments.get(env_id), as_json)
+
+
+@app.command()
+def gateway(env_id: EnvId, as_json: AsJson = False) -> None:
+    """List every URL that an environment serves."""
+    with Blobfish() as client:
+        found = client.environments.gateway(env_id)
+    if as_json:
+        print_json(found)
+        return
+    owners = [("world", asdict(found)), *((service.service, asdict(service)) for service in found.services)]
+    print_table((owner, name, url) for owner, fields in owners for name, url in fields.items() if name.endswith("_url"))
+
+
+@app.command()
+def reset(env_id: EnvId, as_json: AsJson = False) -> None:
+    """Return the shared session to the seed. Other sessions are left alone."""
+    with Blobfish() as client:
+        _report(client.environments.reset(env_id), as_json)
+
+
+@app.command()
+def extend(env_id: EnvId, ttl: Ttl = 60, as_json: AsJson = False) -> None:
+    """Add time to the lease. An expired environment serves again."""
+    with Blobfish() as client:
+        _report(client.environments.extend(env_id, ttl), as_json)
+
+
+@app.command()
+def logs(
+    env_id: EnvId,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="The most calls to show.")] = 50,
+    session: Annotated[str | None, typer.Option(help="Only this session's calls.")] = None,
+    service: Annotated[str | None, typer.Option(help="Only this twin's calls.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the ledger of calls, newest first."""
+    with Blobfish() as client:
+        calls = list(islice(client.ledger.calls(env_id, session_id=session, service=service), limit))
+    if as_json:
+        print_json({"calls": calls})
+        return
+    rows = [
+        (c.at, c.session_id, c.service, c.surface, c.operation, c.status, "ok" if c.ok else "refused", c.call_id)
+        for c in calls
+    ]
+    print_table([("AT", "SESSION", "TWIN", "SURFACE", "OPERATION", "STATUS", "RESULT", "CALL"), *rows])
+
+
+@app.command()
+def delete(
+    env_id: EnvId,
+    purge: Annotated[bool, typer.Option("--purge", help="Also delete its world and ledger.")] = False,
+    wait: Annotated[bool, typer.Option("--wait", help="Return only when it is terminated, as is always so.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Terminate an environment for good. Its data is kept unless you purge it."""
+    with Blobfish() as client:
+        environment = client.environments.terminate(env_id)
+        _report(client.environments.purge(env_id) if purge else environment, as_json)
+
+
+def _report(environment: api.Environment, as_json: bool) -> None:
+    if as_json:
+        print_json(environment)
+        return
+    rows = {
+        "Environment": environment.env_id,
+        "Name": environment.name,
+        "World": environment.world_id,
+        "Status": f"{environment.status}, purged" if environment.purged else environment.status,
+        "Error": environment.error,
+        "Twins": environment.services,
+        "Expires": environment.expires_at,
+        "MCP": environment.links["mcp"],
+    }
+    print_table(row for row in rows.items() if row[1])

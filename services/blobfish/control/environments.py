@@ -1,0 +1,106 @@
+"""Environments: reading them, and appending to their streams."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+
+import msgspec
+
+from blobfish.contracts import api
+from blobfish.contracts.ids import new_id
+from blobfish.contracts.problems import Problem, not_found
+from blobfish.control import events
+from blobfish.control.projections import environment_of, evolve
+from blobfish.control.store import Store
+from blobfish.infra import clock
+from blobfish.infra.database import Queries, Row
+from blobfish.infra.events import Conflict
+
+Decide = Callable[[api.Environment], events.EnvironmentChange | None]
+
+
+class Environments:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def request(self, account_id: str, details: api.NewEnvironment, idempotency_key: str | None) -> str:
+        """The id of a new environment. An idempotency key decides the id, so a repeat meets the first one's stream."""
+        env_id = new_id("environment", idempotency_key and _digest((account_id, idempotency_key)))
+        now = clock.now()
+        requested = events.Requested(
+            at=now,
+            account_id=account_id,
+            world_id=new_id("world"),
+            name=details.name,
+            services=list(dict.fromkeys(details.services)),
+            seed=details.seed,
+            expires_at=now + timedelta(minutes=details.ttl_minutes),
+            fingerprint=_digest(details),
+        )
+        try:
+            async with self._store.db.transaction() as tx:
+                await self._store.events.append(tx, env_id, 0, requested)
+        except Conflict:
+            if (await self._row("env_id", env_id, account_id))["fingerprint"] != requested.fingerprint:
+                message = "This Idempotency-Key was used with another body. Send the same body, or a new key."
+                raise Problem(422, "idempotency_key_reused", message) from None
+        return env_id
+
+    async def get(self, env_id: str, account_id: str | None = None) -> api.Environment:
+        return _observed(environment_of(await self._row("env_id", env_id, account_id)))
+
+    async def of_world(self, world_id: str, account_id: str | None) -> api.Environment:
+        return _observed(environment_of(await self._row("world_id", world_id, account_id)))
+
+    async def of_account(self, account_id: str, limit: int, cursor: str | None) -> api.Environments:
+        rows, next_cursor = await self._store.newest_first("control_environments", "env_id", account_id, limit, cursor)
+        return api.Environments([_observed(environment_of(row)) for row in rows], next_cursor)
+
+    async def unprovisioned(self) -> list[str]:
+        rows = await self._store.db.run("SELECT env_id FROM control_environments WHERE status = 'provisioning'")
+        return [row["env_id"] for row in rows]
+
+    async def overdue(self) -> list[str]:
+        sql = "SELECT env_id FROM control_environments WHERE status = 'ready' AND expires_at <= $1"
+        return [row["env_id"] for row in await self._store.db.run(sql, clock.to_micros(clock.now()))]
+
+    async def change(
+        self, env_id: str, decide: Decide, also: Callable[[Queries], Awaitable[None]] | None = None
+    ) -> api.Environment:
+        """Append what `decide` makes of the environment, deciding again if another change came first.
+
+        `also` runs in the same transaction, if there is an event.
+        """
+        while True:
+            row = await self._row("env_id", env_id, None)
+            environment = environment_of(row)
+            event = decide(environment)
+            if event is None:
+                return _observed(environment)
+            try:
+                async with self._store.db.transaction() as tx:
+                    await self._store.events.append(tx, env_id, row["version"], event)
+                    if also:
+                        await also(tx)
+            except Conflict:
+                continue
+            return _observed(evolve(environment, event))
+
+    async def _row(self, column: str, value: str, account_id: str | None) -> Row:
+        for row in await self._store.db.run(f"SELECT * FROM control_environments WHERE {column} = $1", value):
+            if account_id in (None, row["account_id"]):
+                return row
+        raise not_found("world" if column == "world_id" else "environment", value)
+
+
+def is_overdue(environment: api.Environment) -> bool:
+    return environment.status == "ready" and environment.expires_at <= clock.now()
+
+
+def _observed(environment: api.Environment) -> api.Environment:
+    """A lease ends at its time, not when the job that records this gets to run."""
+    return msgspec.structs.replace(environment, status="expired") if is_overdue(environment) else environment
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()

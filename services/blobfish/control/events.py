@@ -1,0 +1,67 @@
+"""What can happen to a key or an environment. A stream is named by the id of either.
+
+Stored events are never rewritten. A new field needs a default; any other change is a new event with the next version
+in its tag.
+"""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class _Event(Struct, frozen=True):
+    at: datetime
+
+
+class KeyCreated(_Event, frozen=True, tag="key.created.v1"):
+    account_id: str
+    name: str
+    operator: bool
+
+
+class KeyRevoked(_Event, frozen=True, tag="key.revoked.v1"):
+    pass
+
+
+class Requested(_Event, frozen=True, tag="environment.requested.v1"):
+    """`fingerprint` is a hash of the request, to which a repeat under the same idempotency key is held."""
+
+    account_id: str
+    world_id: str
+    name: str | None
+    services: list[str]
+    seed: int
+    expires_at: datetime
+    fingerprint: str
+
+
+class Provisioned(_Event, frozen=True, tag="environment.provisioned.v1"):
+    pass
+
+
+class Failed(_Event, frozen=True, tag="environment.failed.v1"):
+    reason: str
+
+
+class Reset(_Event, frozen=True, tag="environment.reset.v1"):
+    pass
+
+
+class Extended(_Event, frozen=True, tag="environment.extended.v1"):
+    expires_at: datetime
+
+
+class Expired(_Event, frozen=True, tag="environment.expired.v1"):
+    pass
+
+
+class Terminated(_Event, frozen=True, tag="environment.terminated.v1"):
+    pass
+
+
+class Purged(_Event, frozen=True, tag="environment.purged.v1"):
+    pass
+
+
+EnvironmentChange = Provisioned | Failed | Reset | Extended | Expired | Terminated | Purged
+Event = KeyCreated | KeyRevoked | Requested | EnvironmentChange

@@ -1,0 +1,113 @@
+"""An environment's life: provisioned, extended, expired, terminated, purged."""
+
+import asyncio
+import time
+from contextlib import suppress
+from datetime import timedelta
+
+from blobfish.contracts import api
+from blobfish.contracts.leases import LEASE_SECONDS, refusal
+from blobfish.contracts.ledger import LEDGER, EnvironmentPurged
+from blobfish.contracts.problems import Problem, invalid
+from blobfish.contracts.world import WORLD, BuildWorld, ForgetGrants, PurgeWorld
+from blobfish.control import events
+from blobfish.control.environments import Environments, is_overdue
+from blobfish.control.store import Store
+from blobfish.infra import clock
+from blobfish.infra.database import Queries
+from blobfish.infra.jobs import Job
+from blobfish.infra.outbox import Outbox
+from blobfish.infra.ports import Ports
+
+_LONGEST_LEASE = timedelta(days=366)
+_BUILD_SECONDS = 30
+_CREATE_WAITS_SECONDS = 5
+
+
+class Lifecycle:
+    def __init__(self, ports: Ports, store: Store, environments: Environments) -> None:
+        self._bus = ports.bus
+        self._jobs = ports.jobs
+        self._environments = environments
+        self._outbox = Outbox(store.db, ports.bus, "control_outbox", PurgeWorld | EnvironmentPurged)
+        self.jobs: dict[str, Job] = {"provision": self._provision, "expire": self._expire}
+
+    async def start(self, env_id: str) -> api.Environment:
+        """Have the world built. That is usually quick, so wait a little and spare the caller from polling."""
+        with suppress(Problem):  # the sweep will enqueue it
+            await self._jobs.enqueue("provision", env_id)
+        deadline = time.monotonic() + _CREATE_WAITS_SECONDS
+        while True:
+            environment = await self._environments.get(env_id)
+            if environment.status != "provisioning" or time.monotonic() > deadline:
+                return environment
+            await asyncio.sleep(0.02)
+
+    async def extend(self, env_id: str, minutes: float) -> api.Environment:
+        def decide(environment: api.Environment) -> events.Extended:
+            if environment.status in ("terminated", "failed"):
+                raise refusal(env_id, environment.status)
+            now = clock.now()
+            expires_at = max(now, environment.expires_at) + timedelta(minutes=minutes)
+            if expires_at > now + _LONGEST_LEASE:
+                raise invalid(f"A lease can end at most {_LONGEST_LEASE.days} days from now.")
+            return events.Extended(now, expires_at)
+
+        return await self._environments.change(env_id, decide)
+
+    async def terminate(self, env_id: str) -> api.Environment:
+        environment = await self._environments.change(
+            env_id, lambda current: None if current.status == "terminated" else events.Terminated(clock.now())
+        )
+        await self.withdraw_grants()
+        return environment
+
+    async def purge(self, environment: api.Environment) -> api.Environment:
+        if environment.status != "terminated":
+            message = f"Only a terminated environment can be purged. Delete {environment.env_id} first."
+            raise Problem(409, "environment_not_terminated", message)
+
+        async def announce(tx: Queries) -> None:
+            await self._outbox.add(tx, WORLD, PurgeWorld(environment.world_id))
+            await self._outbox.add(tx, LEDGER, EnvironmentPurged(environment.env_id))
+
+        purged = await self._environments.change(
+            environment.env_id, lambda current: None if current.purged else events.Purged(clock.now()), announce
+        )
+        await self._outbox.deliver()
+        return purged
+
+    async def withdraw_grants(self) -> None:
+        """Return once no `world` process can act on what it was told before: by their word, or by their leases' end."""
+        lapsed = time.monotonic() + LEASE_SECONDS
+        try:
+            await self._bus.request(WORLD, ForgetGrants(), LEASE_SECONDS)
+        except Problem:
+            await asyncio.sleep(lapsed - time.monotonic())
+
+    async def sweep(self) -> None:
+        """Pick up what is due, and what a crash left undone."""
+        for env_id in await self._environments.unprovisioned():
+            await self._jobs.enqueue("provision", env_id)
+        for env_id in await self._environments.overdue():
+            await self._jobs.enqueue("expire", env_id)
+        await self._outbox.deliver()
+
+    async def _provision(self, env_id: str) -> None:
+        wanted = await self._environments.get(env_id)
+        if wanted.status != "provisioning":
+            return
+        outcome: events.EnvironmentChange
+        try:
+            await self._bus.request(WORLD, BuildWorld(wanted.world_id, wanted.services, wanted.seed), _BUILD_SECONDS)
+            outcome = events.Provisioned(clock.now())
+        except Problem as problem:
+            if problem.status == 503:
+                raise
+            outcome = events.Failed(clock.now(), problem.message)
+        built = await self._environments.change(env_id, lambda now: outcome if now.status == "provisioning" else None)
+        if built.purged:
+            await self._bus.request(WORLD, PurgeWorld(built.world_id))
+
+    async def _expire(self, env_id: str) -> None:
+        await self._environments.change(env_id, lambda now: events.Expired(clock.now()) if is_overdue(now) else None)

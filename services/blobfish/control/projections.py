@@ -1,0 +1,105 @@
+"""Keys and environments as they stand, folded from their events."""
+
+from typing import assert_never
+
+import msgspec
+from msgspec.structs import replace
+
+from blobfish.contracts import api
+from blobfish.control import events
+from blobfish.infra.clock import to_micros
+from blobfish.infra.database import Database, Queries, Row
+from blobfish.infra.events import EventStore, Projection
+
+_TABLES = {
+    "control_keys": [
+        """
+        CREATE TABLE control_keys (
+            key_id TEXT PRIMARY KEY,
+            account_id TEXT NOT NULL,
+            name TEXT NOT NULL,
+            operator BOOLEAN NOT NULL,
+            created_at BIGINT NOT NULL,
+            revoked_at BIGINT
+        )
+        """,
+        "CREATE INDEX control_keys_by_account ON control_keys (account_id, created_at, key_id)",
+    ],
+    "control_environments": [
+        """
+        CREATE TABLE control_environments (
+            env_id TEXT PRIMARY KEY,
+            version BIGINT NOT NULL,
+            account_id TEXT NOT NULL,
+            world_id TEXT NOT NULL UNIQUE,
+            fingerprint TEXT NOT NULL,
+            created_at BIGINT NOT NULL,
+            status TEXT NOT NULL,
+            expires_at BIGINT NOT NULL,
+            document TEXT NOT NULL
+        )
+        """,
+        "CREATE INDEX control_environments_by_account ON control_environments (account_id, created_at, env_id)",
+        "CREATE INDEX control_environments_by_status ON control_environments (status, expires_at)",
+    ],
+}
+
+
+def event_store(db: Database) -> EventStore[events.Event]:
+    return EventStore(db, "control_events", events.Event, Projection(1, _TABLES, _apply))
+
+
+def environment_of(row: Row) -> api.Environment:
+    return msgspec.json.decode(row["document"], type=api.Environment)
+
+
+def evolve(environment: api.Environment, event: events.EnvironmentChange) -> api.Environment:
+    match event:
+        case events.Provisioned():
+            return replace(environment, status="ready")
+        case events.Failed():
+            return replace(environment, status="failed", error=event.reason)
+        case events.Reset():
+            return replace(environment, resets=environment.resets + 1)
+        case events.Extended():
+            status = "ready" if environment.status == "expired" else environment.status
+            return replace(environment, status=status, expires_at=event.expires_at)
+        case events.Expired():
+            return replace(environment, status="expired")
+        case events.Terminated():
+            return replace(environment, status="terminated")
+        case events.Purged():
+            return replace(environment, purged=True)
+    assert_never(event)
+
+
+async def _apply(tx: Queries, stream: str, version: int, event: events.Event) -> None:
+    at = to_micros(event.at)
+    match event:
+        case events.KeyCreated():
+            sql = "INSERT INTO control_keys VALUES ($1, $2, $3, $4, $5, NULL)"
+            await tx.run(sql, stream, event.account_id, event.name, event.operator, at)
+        case events.KeyRevoked():
+            await tx.run("UPDATE control_keys SET revoked_at = $2 WHERE key_id = $1", stream, at)
+        case events.Requested():
+            new = api.Environment(
+                stream,
+                event.world_id,
+                event.name,
+                event.services,
+                event.seed,
+                "provisioning",
+                event.at,
+                event.expires_at,
+            )
+            sql = "INSERT INTO control_environments VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)"
+            await tx.run(sql, stream, version, event.account_id, event.world_id, event.fingerprint, at, *_changing(new))
+        case _:
+            (row,) = await tx.run("SELECT document FROM control_environments WHERE env_id = $1", stream)
+            changes = "version = $2, status = $3, expires_at = $4, document = $5"
+            sql = f"UPDATE control_environments SET {changes} WHERE env_id = $1"
+            await tx.run(sql, stream, version, *_changing(evolve(environment_of(row), event)))
+
+
+def _changing(environment: api.Environment) -> tuple[str, int, str]:
+    return environment.status, to_micros(environment.expires_at), msgspec.json.encode(environment).decode()

@@ -1,0 +1,17 @@
+"""The tables that hold `control`'s own facts. Its projections are declared in `projections`."""
+
+MIGRATIONS = [
+    [
+        """
+        CREATE TABLE control_events (
+            stream TEXT NOT NULL,
+            version BIGINT NOT NULL,
+            event TEXT NOT NULL,
+            PRIMARY KEY (stream, version)
+        )
+        """,
+        "CREATE TABLE control_outbox (id TEXT PRIMARY KEY, address TEXT NOT NULL, message TEXT NOT NULL)",
+        # Events are for good, so what must be erasable stays out of them.
+        "CREATE TABLE control_key_secrets (key_id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, email TEXT)",
+    ]
+]

@@ -1,0 +1,35 @@
+"""`control`'s storage, ready to use."""
+
+from collections.abc import Sequence
+
+from blobfish.contracts.control import CONTROL
+from blobfish.contracts.problems import invalid
+from blobfish.control.projections import event_store
+from blobfish.control.schema import MIGRATIONS
+from blobfish.infra.database import Database, Row, migrate, paged
+
+
+class Store:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.events = event_store(db)
+
+    @classmethod
+    async def open(cls, db: Database) -> "Store":
+        await migrate(db, CONTROL, MIGRATIONS)
+        store = cls(db)
+        await store.events.prepare()
+        return store
+
+    async def newest_first(
+        self, source: str, key: str, account_id: str, limit: int, cursor: str | None
+    ) -> tuple[Sequence[Row], str | None]:
+        """A page of an account's rows. The cursor is the `key` of the row before the page."""
+        owned, order = f"FROM {source} WHERE account_id = $1", f"ORDER BY created_at DESC, {key} DESC LIMIT $2"
+        if cursor is None:
+            return paged(await self.db.run(f"SELECT * {owned} {order}", account_id, limit + 1), limit, key)
+        anchors = await self.db.run(f"SELECT created_at {owned} AND {key} = $2", account_id, cursor)
+        if not anchors:
+            raise invalid("The cursor is not one that this list gave. Pass `next_cursor` as it came.")
+        sql = f"SELECT * {owned} AND (created_at, {key}) < ($3, $4) {order}"
+        return paged(await self.db.run(sql, account_id, limit + 1, anchors[0]["created_at"], cursor), limit, key)

@@ -1,0 +1,145 @@
+"""The front door. Twin and MCP calls are served right here, as raw ASGI, for speed; Litestar serves the rest."""
+
+import re
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+import structlog
+
+from blobfish.contracts.credentials import read_agent_token
+from blobfish.contracts.network import is_loopback
+from blobfish.contracts.problems import Problem, bad_credential, internal, invalid
+from blobfish.contracts.urls import WORLDS
+from blobfish.contracts.world import HttpReply, Target
+from blobfish.edge import credentials, rest
+from blobfish.edge.bodies import Receive, read_body
+from blobfish.edge.exchange import HOST, Incoming, json_reply, problem_headers
+from blobfish.edge.mcp import Mcp
+from blobfish.edge.platform import build_platform
+from blobfish.edge.routes.context import Backend
+from blobfish.edge.routing import Worlds
+from blobfish.engine.redaction import redact
+from blobfish.infra import logs
+from blobfish.infra.bus import Bus
+from blobfish.infra.settings import Settings
+from blobfish.twinkit import Request
+
+Send = Callable[[Any], Awaitable[None]]
+
+_PLATFORM = re.compile(r"/(?:api/v1/(?:auth|twin|sandbox)|twin|a|healthz|metrics)(?:/|$)")
+_REST = re.compile(WORLDS + r"/([^/]+)/services/([^/]+)/rest(/.*|)")
+_MCP = re.compile(WORLDS + r"/([^/]+)(?:/sessions/([^/]+)|/services/([^/]+))?/mcp/?")
+_AGENT_MCP = re.compile(r"/a/([^/]+)/mcp/?")
+
+log = structlog.get_logger()
+
+
+class Edge:
+    def __init__(self, settings: Settings, bus: Bus) -> None:
+        self._worlds = Worlds(bus)
+        self._platform = build_platform(Backend(settings, bus, self._worlds))
+        self._public_url = (settings.public_url or "").rstrip("/")
+        self._origins = {each.strip().rstrip("/") for each in settings.allowed_origins.split(",")} | {self._public_url}
+        self._logs_every_call = settings.log_level == "debug"
+
+    async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
+        started = time.perf_counter()
+        incoming = await self._read(scope, receive)
+        # Twin calls have the ledger, so only those that the caller gave an id are logged as well.
+        is_traced = self._logs_every_call or "x-request-id" in incoming.request.headers
+        logs.request_id.set(incoming.request_id if is_traced else None)
+        try:
+            self._check_source(incoming)
+            reply = await self._twin_call(incoming) or await self._platform_call(scope, incoming)
+        except Problem as problem:
+            reply = json_reply(problem.body, problem.status, problem_headers(problem))
+        except Exception:
+            log.exception("request failed", service="edge", request_id=incoming.request_id)
+            reply = json_reply(internal().body, 500)
+        await _send(send, reply, incoming.request_id)
+        if logs.request_id.get():
+            method, path, ms = (
+                incoming.request.method,
+                redact(incoming.request.path),
+                (time.perf_counter() - started) * 1e3,
+            )
+            log.info("request", service="edge", method=method, path=path, status=reply.status, ms=round(ms, 1))
+
+    async def _read(self, scope: Any, receive: Receive) -> Incoming:
+        headers = {name.decode("latin-1"): value.decode("latin-1").strip() for name, value in scope["headers"]}
+        body = await read_body(headers, receive)
+        body, unreadable = (body, None) if isinstance(body, bytes) else (b"", body)
+        path, query = scope["raw_path"].decode(errors="replace"), scope["query_string"].decode(errors="replace")
+        given_id = headers.get("x-request-id")
+        return Incoming(
+            Request(scope["method"], path, query, headers, body),
+            unreadable,
+            self._public_url or f"{scope['scheme']}://{headers.get('host', '')}",
+            redact(given_id[:200]) if given_id else f"req_{secrets.token_hex(8)}",
+        )
+
+    def _check_source(self, incoming: Incoming) -> None:
+        """A web page from elsewhere must not reach a server on its visitor's machine."""
+        headers = incoming.request.headers
+        if not HOST.fullmatch(headers.get("host", "")):
+            raise invalid("The Host header is missing or is not a host and port.")
+        if (origin := headers.get("origin")) and origin not in self._origins and not _is_local(origin):
+            raise Problem(403, "origin_not_allowed", "Add this page's origin to BLOBFISH_ALLOWED_ORIGINS.")
+
+    async def _twin_call(self, incoming: Incoming) -> HttpReply | None:
+        path = incoming.request.path
+        if not _PLATFORM.match(path):
+            return await rest.at_root(self._worlds, incoming)
+        if found := _REST.fullmatch(path):
+            return await rest.under_world(self._worlds, incoming, found[1], found[2], found[3] or "/")
+        if found := _MCP.fullmatch(path):
+            credential = credentials.identify(credentials.presented(incoming.request))
+            target = credentials.target(incoming, credential, found[1], found[2])
+            return await Mcp(self._worlds, incoming, target, found[3]).reply()
+        if found := _AGENT_MCP.fullmatch(path):
+            if (claim := read_agent_token(found[1])) is None:
+                raise bad_credential()
+            target = Target(claim.world_id, claim.session_id, claim, incoming.origin)
+            return await Mcp(self._worlds, incoming, target, None).reply()
+        return None
+
+    async def _platform_call(self, scope: Any, incoming: Incoming) -> HttpReply:
+        if incoming.request.path != "/healthz":
+            logs.request_id.set(incoming.request_id)
+        incoming.require_readable()
+        reply = HttpReply(500, {}, b"")
+
+        async def nothing() -> Any:
+            return {"type": "http.disconnect"}
+
+        async def collect(event: Any) -> None:
+            if event["type"] == "http.response.start":
+                reply.status = event["status"]
+                reply.headers = {k.decode(): v.decode() for k, v in event["headers"] if k != b"content-length"}
+            else:
+                reply.body += event["body"]
+
+        await self._platform(scope | {"state": {"incoming": incoming}}, nothing, collect)
+        return reply
+
+
+def _is_local(origin: str) -> bool:
+    try:
+        return is_loopback(urlsplit(origin).hostname or "")
+    except ValueError:
+        return False
+
+
+async def _send(send: Send, reply: HttpReply, request_id: str) -> None:
+    named = {"content-type": "application/json; charset=utf-8"} if reply.body else {}
+    for name, value in reply.headers.items():
+        named[name.lower()] = value
+    named["x-request-id"] = request_id
+    if reply.status != 204:
+        named["content-length"] = str(len(reply.body))
+    headers = [(name.encode(), value.encode("latin-1", "replace")) for name, value in named.items()]
+    await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+    await send({"type": "http.response.body", "body": reply.body})

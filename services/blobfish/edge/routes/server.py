@@ -1,0 +1,47 @@
+"""What the server says of itself. None of it needs a credential."""
+
+import asyncio
+from typing import Any
+
+from litestar import Response, get
+
+from blobfish.contracts import api
+from blobfish.contracts.control import GetCatalog
+from blobfish.contracts.messages import SERVICES, Ping
+from blobfish.contracts.problems import Problem
+from blobfish.edge.routes.context import Ctx
+
+_PING_SECONDS = 2
+
+
+@get("/healthz", security=[{}])
+async def get_health(ctx: Ctx) -> Response[api.Health]:
+    """200 when every service answers, and otherwise 503."""
+
+    async def answers(service: str) -> bool:
+        try:
+            await ctx.bus.request(service, Ping(), _PING_SECONDS)
+        except Problem:
+            return False
+        return True
+
+    behind = [service for service in SERVICES if service != "edge"]
+    services = dict(zip(behind, await asyncio.gather(*map(answers, behind)), strict=True))
+    is_ok = all(services.values())
+    return Response(api.Health(is_ok, services), status_code=200 if is_ok else 503)
+
+
+@get("/api/v1/twin/catalog", security=[{}])
+async def get_catalog(ctx: Ctx) -> api.Catalog:
+    """The twins that an environment can mount."""
+    return await ctx.control(GetCatalog())
+
+
+@get(["/api/v1/twin/openapi.json", "/openapi.json"], include_in_schema=False)
+async def get_openapi() -> dict[str, Any]:
+    from blobfish.edge.openapi import document  # it is made from these routes
+
+    return document()
+
+
+ROUTES = [get_health, get_catalog, get_openapi]

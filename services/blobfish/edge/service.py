@@ -1,0 +1,62 @@
+"""Serves the edge with uvicorn."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+
+from blobfish.edge.app import Edge
+from blobfish.infra.background import detach
+from blobfish.infra.ports import Ports
+from blobfish.infra.settings import CannotStart, Settings
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The launcher has the signals, so that it can stop the services in order."""
+        yield
+
+
+def listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CannotStart(
+                f"Port {settings.port} is in use. Stop what is using it, or pass another --port."
+            ) from None
+        raise CannotStart(
+            f"Cannot listen on {settings.host}:{settings.port} ({error}). Correct --host or --port."
+        ) from None
+
+
+@asynccontextmanager
+async def running(ports: Ports) -> AsyncIterator[None]:
+    config = uvicorn.Config(
+        Edge(ports.settings, ports.bus),
+        interface="asgi3",
+        http="httptools",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=3,
+    )
+    server = _Server(config)
+    with listen(ports.settings) as listener:
+        serving = detach(server.serve([listener]))
+        try:
+            while not server.started and not serving.done():
+                await asyncio.wait([serving], timeout=0.005)
+            yield
+        finally:
+            server.should_exit = True
+            await serving

@@ -1,0 +1,1 @@
+"""Wires the services to the adapters of a profile, and runs them."""

@@ -1,0 +1,69 @@
+"""The two profiles: which adapters a service is given."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from blobfish.infra.bus import Bus
+from blobfish.infra.database import Database
+from blobfish.infra.database.sqlite import SqliteDatabase
+from blobfish.infra.jobs.local import LocalJobs
+from blobfish.infra.ports import Ports
+from blobfish.infra.settings import CannotStart, Settings, variable
+
+
+def running(service: str, ports: Ports) -> AbstractAsyncContextManager[None]:
+    """Imports the one service, so that a process loads no other's code."""
+    context: AbstractAsyncContextManager[None] = import_module(f"blobfish.{service}.service").running(ports)
+    return context
+
+
+def embedded_ports(settings: Settings, bus: Bus, service: str) -> Ports:
+    return Ports(settings, bus, LocalJobs(), partial(sqlite, sqlite_path(settings, service)), alone=True)
+
+
+def server_ports(settings: Settings, bus: Bus, service: str) -> Ports:
+    from blobfish.infra.jobs.arq import ArqJobs
+
+    return Ports(
+        settings, bus, ArqJobs(required(settings, "redis_url"), service), partial(postgres, settings), alone=False
+    )
+
+
+def redis_bus(settings: Settings) -> AbstractAsyncContextManager[Bus]:
+    from blobfish.infra.bus.redis import RedisBus
+
+    return RedisBus.connect(required(settings, "redis_url"))
+
+
+def sqlite_path(settings: Settings, service: str) -> Path:
+    return settings.data_path / f"{service}.db"
+
+
+@asynccontextmanager
+async def sqlite(path: Path) -> AsyncIterator[Database]:
+    db = SqliteDatabase(path)
+    try:
+        yield db
+    finally:
+        await db.close()
+
+
+@asynccontextmanager
+async def postgres(settings: Settings) -> AsyncIterator[Database]:
+    from blobfish.infra.database.postgres import PostgresDatabase
+
+    db = await PostgresDatabase.connect(required(settings, "database_url"))
+    try:
+        yield db
+    finally:
+        await db.close()
+
+
+def required(settings: Settings, name: str) -> str:
+    value: str | None = getattr(settings, name)
+    if not value:
+        raise CannotStart(f"The server profile needs {variable(name)}. Set it, or run plain `blobfish up`.")
+    return value

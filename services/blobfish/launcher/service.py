@@ -1,0 +1,63 @@
+"""`blobfish service NAME`: one service of the server profile."""
+
+import asyncio
+import os
+
+import httpx
+
+from blobfish.contracts.messages import Ping
+from blobfish.contracts.problems import Problem
+from blobfish.infra.background import every
+from blobfish.infra.bus import Bus
+from blobfish.infra.settings import Settings
+from blobfish.launcher import profiles
+from blobfish.launcher.process import run_until_stopped
+
+SUPERVISOR_VARIABLE = "BLOBFISH_SUPERVISOR_PID"
+_PING_SECONDS = 2
+
+
+def run(settings: Settings, service: str) -> None:
+    supervisor = os.environ.get(SUPERVISOR_VARIABLE)
+
+    async def serve(stopping: asyncio.Event) -> None:
+        async def stop_if_orphaned() -> None:
+            if supervisor and str(os.getppid()) != supervisor:
+                stopping.set()
+
+        async with (
+            profiles.redis_bus(settings) as bus,
+            profiles.running(service, profiles.server_ports(settings, bus, service)),
+            every(0.5, stop_if_orphaned),
+        ):
+            await stopping.wait()
+
+    run_until_stopped(settings, serve)
+
+
+def check(settings: Settings, service: str) -> bool:
+    """Whether some process is serving `service`."""
+
+    async def ask() -> bool:
+        async with profiles.redis_bus(settings) as bus:
+            return await answers(settings, bus, service)
+
+    return asyncio.run(_edge_answers(settings) if service == "edge" else ask())
+
+
+async def answers(settings: Settings, bus: Bus, service: str) -> bool:
+    if service == "edge":
+        return await _edge_answers(settings)
+    try:
+        await bus.request(service, Ping(), _PING_SECONDS)
+    except Problem:
+        return False
+    return True
+
+
+async def _edge_answers(settings: Settings) -> bool:
+    async with httpx.AsyncClient(trust_env=False, verify=False) as http:  # plain HTTP: load no certificates
+        try:
+            return (await http.get(f"{settings.local_url}/healthz")).is_success
+        except httpx.HTTPError:
+            return False

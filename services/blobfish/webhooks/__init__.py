@@ -1,0 +1,1 @@
+"""The process that a deployment reserves for webhooks. It has no features."""

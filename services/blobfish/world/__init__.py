@@ -1,0 +1,1 @@
+"""Runs twins: owns shard files, admits callers, executes their calls and ships the records."""

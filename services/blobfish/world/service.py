@@ -1,0 +1,43 @@
+"""Puts `world` together."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from blobfish.contracts.leases import LEASE_SECONDS
+from blobfish.contracts.world import WORLD
+from blobfish.infra.background import attempt, every
+from blobfish.infra.database import migrate
+from blobfish.infra.ports import Ports
+from blobfish.infra.settings import CannotStart
+from blobfish.world.access import load_server_key
+from blobfish.world.handlers import World
+from blobfish.world.leases import Leases
+from blobfish.world.schema import MIGRATIONS
+from blobfish.world.shards import Shards
+
+
+@asynccontextmanager
+async def running(ports: Ports) -> AsyncIterator[None]:
+    root = ports.settings.worlds_path
+    try:
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise CannotStart(f"Cannot keep worlds in {root} ({error.strerror}). Correct BLOBFISH_SANDBOX_DIR.") from None
+    async with ports.database() as db, AsyncExitStack() as stack:
+        await migrate(db, WORLD, MIGRATIONS)
+        leases = Leases(db)
+        if ports.alone:
+            await leases.dismiss_others()
+        shards = Shards(root, ports.bus, leases)
+        handlers = World(ports.bus, leases, shards, await load_server_key(db)).handlers
+        await leases.renew()
+        stack.push_async_callback(attempt, leases.resign)
+        await stack.enter_async_context(every(LEASE_SECONDS / 5, leases.renew))
+        stack.push_async_callback(attempt, shards.close_all)
+        async with (
+            ports.bus.serve(leases.address, handlers),
+            ports.bus.serve(WORLD, handlers),
+            every(1, shards.adopt_orphans),
+            every(1, shards.tidy),
+        ):
+            yield

@@ -1,0 +1,117 @@
+"""What an owner can do with a session besides calling twins in it."""
+
+import msgspec
+
+from blobfish.contracts import api, urls, world
+from blobfish.contracts.credentials import AgentClaim
+from blobfish.contracts.ids import SHARED
+from blobfish.contracts.problems import Problem, invalid, not_found
+from blobfish.engine.execution import twin_time
+from blobfish.engine.specs import row_changes, table_specs, twin_spec
+from blobfish.state.errors import UnknownSession, UnknownStep
+from blobfish.state.session import Session
+from blobfish.state.shard import session_ids
+from blobfish.twinkit.query import Aggregate, Query
+from blobfish.world.visit import Visit
+
+
+def create(visit: Visit, message: world.CreateSession) -> api.Session:
+    session_id = visit.target.session_id
+    if message.parent_id is None:
+        return _describe(visit, Session.create(visit.shard, session_id))
+    try:
+        return _describe(visit, Session.load(visit.shard, message.parent_id).fork(session_id, message.at_step))
+    except UnknownSession:
+        raise not_found("session", message.parent_id) from None
+    except UnknownStep as error:
+        raise Problem(422, "step_out_of_range", str(error)) from None
+
+
+def get(visit: Visit, message: world.GetSession) -> api.Session:
+    return _describe(visit, visit.session())
+
+
+def list_all(visit: Visit, message: world.ListSessions) -> api.Sessions:
+    ids = session_ids(visit.shard.path.parent, message.cursor or "", message.limit + 1)
+    cursor = ids[message.limit - 1] if len(ids) > message.limit else None
+    return api.Sessions([api.SessionName(each) for each in ids[: message.limit]], cursor)
+
+
+def diff(visit: Visit, message: world.GetDiff) -> api.Diff:
+    session = visit.session()
+    return api.Diff(session.id, session.step, session.state_hash(), row_changes(session.diff()))
+
+
+def reset(visit: Visit, message: world.ResetSession) -> api.Session:
+    session = visit.session()
+    if message.service is None:
+        session.reset()
+    else:
+        session.reset_service(visit.twins(message.service)[0].key)
+    return _describe(visit, session)
+
+
+def delete(visit: Visit, message: world.DeleteSession) -> api.DeletedSession:
+    session = visit.session()
+    if session.id == SHARED:
+        raise invalid("The shared session cannot be deleted. Reset it instead.")
+    session.delete()
+    return api.DeletedSession(session.id)
+
+
+def state(visit: Visit, message: world.GetState) -> api.TwinState:
+    """Every table is paged in step with the others; the cursor is the number of rows already seen in each."""
+    session, (twin,) = visit.session(), visit.twins(message.service)
+    names = [table.name for table in table_specs(twin) if message.table in (None, table.name)]
+    if message.table and not names:
+        raise not_found("table", message.table)
+    cursor = message.cursor or "0"
+    if not (cursor.isascii() and cursor.isdigit()):
+        raise invalid("The cursor is not one that this list gave. Pass `next_cursor` as it came.")
+    overlay, offset = session.overlay(twin.key, writable=False), int(cursor)
+    tables = {
+        name: api.TableRows(
+            overlay.query(Query(name, select=(Aggregate("count"),)))[0][0],
+            [msgspec.json.decode(row[0]) for row in overlay.query(Query(name, limit=message.limit, offset=offset))],
+        )
+        for name in names
+    }
+    seen = offset + message.limit
+    next_cursor = str(seen) if any(table.count > seen for table in tables.values()) else None
+    return api.TwinState(twin.key, session.id, session.state_hash([twin.key]), tables, next_cursor)
+
+
+def manifest(visit: Visit, message: world.GetManifest) -> api.Manifest:
+    visit.session()
+    (twin,), seeded = visit.twins(message.service), visit.shard.manifest
+    spec = twin_spec(twin)
+    rows = {table.name: seeded.counts[twin.key].get(table.name, 0) for table in spec.tables}
+    return api.Manifest(
+        **msgspec.structs.asdict(spec), seed=seeded.seed, seed_hash=seeded.head.sums[twin.key], seed_rows=rows
+    )
+
+
+def _describe(visit: Visit, session: Session) -> api.Session:
+    url = f"{urls.world(visit.target.origin, visit.target.world_id)}/sessions/{session.id}"
+    return api.Session(
+        session_id=session.id,
+        world_id=visit.target.world_id,
+        step=session.step,
+        generation=session.generation,
+        state_hash=session.state_hash(),
+        now=twin_time(session),
+        mcp_url=f"{url}/mcp",
+        tool_calls_url=f"{url}/tool-calls",
+        agent=None if session.id == SHARED else _agent(visit, session.id),
+    )
+
+
+def _agent(visit: Visit, session_id: str) -> api.Agent:
+    def token(service: str = "", actor: str = "") -> str:
+        return AgentClaim(visit.target.world_id, session_id, service, actor).token(visit.server_key)
+
+    origin, services = visit.target.origin, {}
+    for key, twin in visit.shard.twins.items():
+        tokens = {actor.field: actor.prefix + token(key, actor.name) for actor in twin.actors}
+        services[key] = {"base_url": origin, **tokens, "mcp_url": f"{origin}/a/{token(key)}/mcp"}
+    return api.Agent(f"{origin}/a/{token()}/mcp", services)

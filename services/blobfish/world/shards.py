@@ -1,0 +1,137 @@
+"""The shards that this process has open."""
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from blobfish.contracts.ids import SHARED
+from blobfish.contracts.problems import Problem
+from blobfish.engine.catalog import installed_twins
+from blobfish.infra.bus import Bus
+from blobfish.state import base
+from blobfish.state.errors import Locked, NewerFormat, UnknownSession
+from blobfish.state.session import Session
+from blobfish.state.shard import Shard, path_of
+from blobfish.world.leases import Leases, ShardId
+from blobfish.world.shipping import Shipper
+
+_IDLE_SECONDS = 60
+_MAX_OPEN = 128
+_SHUTDOWN_PATIENCE_SECONDS = 2
+
+
+class Elsewhere(Exception):
+    def __init__(self, owner: str) -> None:
+        super().__init__(owner)
+        self.owner = owner
+
+
+@dataclass(slots=True)
+class OpenShard:
+    shard: Shard
+    shipper: Shipper
+    term: int
+    last_used: float
+
+
+class Shards:
+    def __init__(self, root: Path, bus: Bus, leases: Leases) -> None:
+        self.root = root
+        self._bus = bus
+        self._leases = leases
+        self._open: dict[ShardId, OpenShard] = {}
+        self._changing = asyncio.Lock()
+
+    async def get(self, shard_id: ShardId, *, create: bool) -> OpenShard:
+        """Raises `Elsewhere` if another process owns the shard. Use the result before awaiting anything else."""
+        held = self._open.get(shard_id)
+        if held is None or not self._is_current(held):
+            async with self._changing:
+                held = await self._take(shard_id, create)
+        held.last_used = time.monotonic()
+        return held
+
+    async def adopt_orphans(self) -> None:
+        """Open the shards of processes that died, so that their outboxes are shipped even if no call comes."""
+        for shard_id in await self._leases.orphans():
+            if not (self.root / shard_id[0] / base.FILE_NAME).exists():
+                await self._leases.forget(shard_id[0])
+                continue
+            with suppress(Elsewhere, Locked):
+                await self.get(shard_id, create=True)
+
+    async def tidy(self) -> None:
+        """Checkpoint the shards that were written to, and close those that nobody uses."""
+        for shard_id, held in list(self._open.items()):
+            async with self._changing:
+                if self._open.get(shard_id) is not held:
+                    continue
+                if held.shipper.is_idle and time.monotonic() - held.last_used > _IDLE_SECONDS:
+                    await self._close(shard_id, patience=0)
+                elif held.shipper.has_written:
+                    held.shipper.has_written = False
+                    if await asyncio.to_thread(held.shard.checkpoint):
+                        held.shard.finish_checkpoint()
+
+    async def close_world(self, world_id: str) -> None:
+        async with self._changing:
+            for shard_id in [each for each in self._open if each[0] == world_id]:
+                await self._close(shard_id, patience=0)
+
+    async def close_all(self) -> None:
+        async with self._changing:
+            await asyncio.gather(*[self._close(each, _SHUTDOWN_PATIENCE_SECONDS) for each in self._open])
+
+    def _is_current(self, held: OpenShard) -> bool:
+        return held.term == self._leases.term and self._leases.is_held and not held.shipper.is_fenced
+
+    async def _take(self, shard_id: ShardId, create: bool) -> OpenShard:
+        if held := self._open.get(shard_id):
+            if self._is_current(held):
+                return held
+            await self._close(shard_id, patience=0.5)
+        folder, number = self.root / shard_id[0], shard_id[1]
+        if not (folder / base.FILE_NAME).exists():
+            message = f"The files of {shard_id[0]} are missing. Restore them, or correct BLOBFISH_SANDBOX_DIR."
+            raise Problem(409, "world_unreadable", message)
+        if not (create or path_of(folder, number).exists()):
+            raise UnknownSession
+        if not self._leases.is_held:
+            await self._leases.renew()
+        term = self._leases.term
+        if (owner := await self._leases.acquire(shard_id)) != self._leases.address:
+            raise Elsewhere(owner)
+        await self._make_room()
+        shard = await asyncio.to_thread(_open, folder, number)
+        held = self._open[shard_id] = OpenShard(shard, Shipper(self._bus, shard), term, time.monotonic())
+        return held
+
+    async def _make_room(self) -> None:
+        idle = [shard_id for shard_id, held in self._open.items() if held.shipper.is_idle]
+        if len(self._open) >= _MAX_OPEN and idle:
+            await self._close(min(idle, key=lambda shard_id: self._open[shard_id].last_used), patience=0)
+
+    async def _close(self, shard_id: ShardId, patience: float) -> None:
+        held = self._open.pop(shard_id)
+        is_empty = await held.shipper.close(patience)
+        await asyncio.to_thread(held.shard.close)
+        if is_empty:
+            await self._leases.release(shard_id)
+
+
+def _open(folder: Path, number: int) -> Shard:
+    twins = installed_twins()
+    try:
+        if missing := sorted(base.read_manifest(folder).counts.keys() - twins.keys()):
+            raise Problem(409, "world_unreadable", f"This world needs the {missing[0]} twin. Install it.")
+        shard = Shard(folder, number, twins)
+    except NewerFormat as error:
+        raise Problem(409, "world_unreadable", str(error)) from None
+    if number == 0:
+        try:
+            Session.load(shard, SHARED)
+        except UnknownSession:
+            Session.create(shard, SHARED)
+    return shard
