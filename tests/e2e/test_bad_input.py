@@ -1,0 +1,137 @@
+"""Bad input gets a clear error in the right dialect and changes nothing."""
+
+import gzip
+import http.client
+import json
+import zlib
+
+import pytest
+
+from tests.support.platform import ENVIRONMENTS, answer, refusal
+
+LIMIT = 10 * 1024 * 1024
+JSON = {"Content-Type": "application/json"}
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+GZIP = {"Content-Encoding": "gzip"}
+
+UNREADABLE = {
+    "cut short": ({}, b'{"text": "a'),
+    "not UTF-8": ({}, b'{"text": "\xff"}'),
+    "half a surrogate": ({}, b'{"text": "\\ud800"}'),
+    "a number out of range": ({}, b'{"text": 1e999}'),
+    "not an object": ({}, b'"text"'),
+    "nested past the limit": ({}, b'{"a":' * 40 + b"1" + b"}" * 40),
+    "nested past the stack": ({}, b"[" * 200_000),
+    "not gzip": (GZIP, b"plain"),
+    "gzip cut short": (GZIP, gzip.compress(b"{}" * 100)[:-10]),
+    "an unknown encoding": ({"Content-Encoding": "br"}, b"{}"),
+}
+TOO_LARGE = {
+    "as sent": lambda: ({}, b" " * (LIMIT + 1)),
+    "in chunks": lambda: ({}, iter([b" " * LIMIT, b" "])),
+    "after gzip": lambda: (GZIP, gzip.compress(b" " * (LIMIT + 1))),
+    "after deflate": lambda: ({"Content-Encoding": "deflate"}, zlib.compress(b" " * (LIMIT + 1))),
+}
+WRITES = {
+    "slack": ("/chat.postMessage", lambda body: body["ok"] is False and body["error"]),
+    "stripe": ("/v1/customers", lambda body: body["error"]["type"] == "invalid_request_error"),
+    "salesforce": ("/services/data/v59.0/sobjects/Account", lambda body: body[0]["errorCode"]),
+}
+
+
+@pytest.fixture
+def untouched(session):
+    yield session
+    assert session.diff()["step"] == 0
+
+
+@pytest.mark.parametrize("case", UNREADABLE)
+def test_an_unreadable_body(untouched, case):
+    headers, content = JSON | UNREADABLE[case][0], UNREADABLE[case][1]
+    for twin, (path, is_vendor_error) in WRITES.items():
+        response = untouched.rest("POST", twin, path, headers, content=content)
+        assert is_vendor_error(answer(response, 200 if twin == "slack" else 400))
+    for url in (ENVIRONMENTS, f"{untouched.url}/tool-calls", f"{untouched.env.world}/sessions"):
+        assert refusal(untouched.http.post(url, content=content, headers=headers)) == (400, "invalid_request")
+    assert answer(untouched.http.post(f"{untouched.url}/mcp", content=content, headers=headers), 400)["error"]
+
+
+@pytest.mark.parametrize("case", TOO_LARGE)
+def test_a_body_past_the_limit(untouched, case):
+    for twin, (path, is_vendor_error) in WRITES.items():
+        headers, content = TOO_LARGE[case]()
+        response = untouched.rest("POST", twin, path, JSON | headers, content=content)
+        assert is_vendor_error(answer(response, 413))
+        assert "10 MB" in response.text
+    for url in (ENVIRONMENTS, f"{untouched.url}/mcp"):
+        headers, content = TOO_LARGE[case]()
+        assert refusal(untouched.http.post(url, content=content, headers=headers)) == (413, "body_too_large")
+
+
+@pytest.mark.parametrize("content", [b"name=%ff", b"name=%zz", b"name=\xff", b"a=1&" * 6000])
+def test_a_malformed_form(untouched, content):
+    for twin in ("slack", "stripe"):
+        path, is_vendor_error = WRITES[twin]
+        assert is_vendor_error(untouched.rest("POST", twin, path, FORM, content=content).json())
+
+
+def test_bodies_as_clients_really_send_them(session):
+    body = json.dumps({"channel": "C01", "text": "Olá"}, ensure_ascii=False).encode()
+    for headers, content in ((GZIP, gzip.compress(body)), ({}, b"\xef\xbb\xbf" + body), ({}, body.ljust(LIMIT))):
+        posted = session.rest("POST", "slack", "/chat.postMessage", JSON | headers, content=content)
+        assert answer(posted)["message"]["text"] == "Olá"
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [
+        ({}, "services"),
+        ({"services": []}, "services"),
+        ({"services": "slack"}, "services"),
+        ({"services": ["slack"], "ttl_minutes": 0}, "ttl_minutes"),
+        ({"services": ["slack"], "ttl_minutes": "60"}, "ttl_minutes"),
+        ({"services": ["slack"], "ttl_minutes": 10**30}, "ttl_minutes"),
+        ({"services": ["slack"], "seed": 10**30}, "seed"),
+        ({"services": ["slack"], "name": "a\0b"}, "name"),
+        ({"services": ["slack"], "ttl": 5}, "ttl"),
+    ],
+)
+def test_a_wrong_field_is_named(http, body, named):
+    response = http.post(ENVIRONMENTS, json=body)
+    assert refusal(response) == (400, "invalid_request")
+    assert named in response.json()["message"]
+    assert answer(http.get(ENVIRONMENTS))["environments"] == []
+
+
+@pytest.mark.parametrize(
+    "query", ["limit=0", "limit=x", "cursor=%00", "task=%00", f"step={10**30}", "ok=maybe", "sesion_id=1", "task=%ff"]
+)
+def test_a_wrong_query_parameter(env, query):
+    assert refusal(env.http.get(f"{env.url}/activity?{query}")) == (400, "invalid_request")
+
+
+@pytest.mark.parametrize("trick", ["..", "..%2f..%2fcontrol.db", "%2e%2e", "%00", "%ff", "'%20OR%201=1", "x" * 5000])
+def test_path_tricks_name_nothing(server, env, trick):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)  # it sends a path as it is given
+    for path in (
+        f"{ENVIRONMENTS}/{trick}",
+        f"{env.url}/activity/{trick}",
+        f"/api/v1/sandbox/worlds/{trick}/services/stripe/rest/v1/customers",
+        f"/api/v1/sandbox/worlds/{trick}/mcp",
+        f"{env.world}/sessions/{trick}/diff",
+        f"{env.world}/services/{trick}/state",
+        f"{env.world}/services/{trick}/rest/v1/customers",
+        f"{env.world}/services/stripe/operations/{trick}",
+        f"{env.world}/services/stripe/rest/v1/customers/{trick}",
+        f"{env.world}/services/stripe/rest/{trick}/state",
+    ):
+        connection.request("GET", path, headers={"X-API-Key": env.http.headers["X-API-Key"]})
+        response = connection.getresponse()
+        assert (response.status, "error" in json.load(response)) == (404, True), path
+    connection.close()
+
+
+def test_unknown_routes_and_methods(env, anonymous):
+    assert refusal(anonymous.get("/nothing")) == (404, "route_not_found")
+    assert refusal(env.http.put(env.url)) == (405, "method_not_allowed")
+    assert refusal(anonymous.get("/healthz", headers={"Host": "a b'c"})) == (400, "invalid_request")

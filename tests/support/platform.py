@@ -1,0 +1,79 @@
+"""The platform's API in a few words, for tests whose subject is something else."""
+
+from tests.support.backing import eventually
+from tests.support.server import client
+
+ENVIRONMENTS = "/api/v1/twin/environments"
+ALL_TWINS = ["salesforce", "slack", "stripe"]
+
+
+def answer(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def refusal(response):
+    body = response.json()
+    assert body["message"]
+    return response.status_code, body["error"]
+
+
+def sign_up(server):
+    """A client with the key of a new account."""
+    with client(server.url) as anonymous:
+        return client(server.url, answer(anonymous.post("/api/v1/auth/keys"), 201)["api_key"])
+
+
+class Env:
+    def __init__(self, http, services=ALL_TWINS, **body):
+        self.http = http
+        created = http.post(ENVIRONMENTS, json={"services": services, **body})
+        assert created.status_code in (201, 202), created.text
+        self.id, self.world_id = created.json()["env_id"], created.json()["world_id"]
+        self.url, self.world = f"{ENVIRONMENTS}/{self.id}", f"/api/v1/sandbox/worlds/{self.world_id}"
+        eventually(lambda: answer(http.get(self.url))["status"] != "provisioning")
+
+    def session(self, **body):
+        return Session(self, answer(self.http.post(f"{self.world}/sessions", json=body), 201))
+
+    def shared(self):
+        return Session(self, answer(self.http.get(f"{self.world}/sessions/shared")))
+
+    def calls(self, expected, **filters):
+        """The ledger's calls, once there are at least that many."""
+
+        def read():
+            calls = answer(self.http.get(f"{self.url}/activity", params={"limit": 1000, **filters}))["calls"]
+            return len(calls) >= expected and calls
+
+        return eventually(read)
+
+    def detail(self, call):
+        return answer(self.http.get(f"{self.url}/activity/{call['call_id']}"))
+
+
+class Session:
+    def __init__(self, env, created):
+        self.env, self.http, self.created = env, env.http, created
+        self.id, self.agent = created["session_id"], created["agent"]
+        self.url = f"{env.world}/sessions/{self.id}"
+        self.headers = {"X-Blobfish-Session": self.id}
+
+    def token(self, twin, field="token"):
+        return self.agent["services"][twin][field]
+
+    def rest(self, method, twin, path, headers=None, **options):
+        url = f"{self.env.world}/services/{twin}/rest{path}"
+        return self.http.request(method, url, headers=self.headers | (headers or {}), **options)
+
+    def add_customer(self, name):
+        return answer(self.rest("POST", "stripe", "/v1/customers", data={"name": name}))
+
+    def say(self, text):
+        return answer(self.rest("POST", "slack", "/chat.postMessage", json={"channel": "C01", "text": text}))
+
+    def diff(self):
+        return answer(self.http.get(f"{self.url}/diff"))
+
+    def added_names(self):
+        return [change["after"]["name"] for change in self.diff()["changes"] if change["table"] == "customers"]
