@@ -131,7 +131,8 @@ def test_path_tricks_name_nothing(server, env, trick):
     connection.close()
 
 
-def test_unknown_routes_and_methods(env, anonymous):
+def test_unknown_routes_and_methods_and_bad_headers(env, anonymous):
     assert refusal(anonymous.get("/nothing")) == (404, "route_not_found")
+    assert refusal(env.http.get(env.url, headers={"X-Padding": "a" * 66_000})) == (431, "headers_too_large")
     assert refusal(env.http.put(env.url)) == (405, "method_not_allowed")
     assert refusal(anonymous.get("/healthz", headers={"Host": "a b'c"})) == (400, "invalid_request")

@@ -75,6 +75,7 @@ class TestClient:
             server.cli("twin-runs", "create", "--twins", "slack", "--plane", "cluster"), 1
         )
         assert "environment_not_found" in one_line(server.cli("twin-runs", "inspect", "../catalog"), 1)
+        assert "not UTF-8" in one_line(server.cli("twin-runs", "inspect", "\udcff"), 2)
         assert "blobfish up" in one_line(server.cli("twin", "catalog", **unreachable), 1)
         assert "No API key" in one_line(
             server.cli("twin-runs", "list", **unreachable), 2

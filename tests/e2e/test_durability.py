@@ -10,7 +10,7 @@ import pytest
 import redis
 
 from tests.support.backing import eventually, sql
-from tests.support.platform import ENVIRONMENTS, Env, answer
+from tests.support.platform import ENVIRONMENTS, Env, answer, refusal
 from tests.support.server import BLOBFISH, Server, client, environment
 
 KEYS = "/api/v1/auth/keys"
@@ -72,6 +72,16 @@ def test_a_killed_embedded_server_loses_no_acknowledged_write(tmp_path):
         server.start()
         assert [call["step"] for call in session.env.calls(20)] == list(range(20, 0, -1))  # with no call to prompt it
         assert session.added_names() == names
+
+
+def test_a_damaged_or_missing_world_says_so_and_harms_no_other(tmp_path):
+    with Server(tmp_path) as server, client(server.url, server.key) as http:
+        damaged, missing, sound = (Env(http, ["stripe"]) for _ in range(3))
+        (server.data / "worlds" / damaged.world_id / "base.db").write_text("not a database" * 100)
+        (server.data / "worlds" / missing.world_id / "base.db").unlink()
+        for env in (damaged, missing):
+            assert refusal(http.post(f"{env.world}/sessions")) == (409, "world_unreadable")
+        assert sound.session().add_customer("Ada")
 
 
 @pytest.fixture

@@ -29,3 +29,5 @@ class ReadOnly(Exception):
 
 STORAGE_ERRORS = (Fenced, Locked, apsw.FullError, apsw.IOError, apsw.BusyError)
 """Failures that are no fault of the call, and after which it has written nothing."""
+
+DAMAGE_ERRORS = (apsw.NotADBError, apsw.CorruptError, apsw.CantOpenError)

@@ -73,13 +73,13 @@ class Session:
         )
 
     def commit(self, overlay: Overlay, tick_seconds: int) -> list[Change]:
-        """Log what the overlay wrote and return the visible part. If there is none, the clock and counters stay put."""
+        """Log what the overlay wrote and return the visible part. Bookkeeping alone moves no clock or counter."""
         if not overlay.changes:
             return []
         head, service = self.head, overlay.service
         head.last_position = overlay.last_position
         shown = visible(net(overlay.changes))
-        if shown or visible(overlay.changes):  # a row deleted and made again is equal, but has moved to the end
+        if visible(overlay.changes):  # not `shown`: a row deleted and made again is equal, but has moved to the end
             head.steps += 1
             head.elapsed_seconds += tick_seconds
             head.counters.setdefault(service, {}).update(overlay.drawn)

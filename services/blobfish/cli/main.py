@@ -34,6 +34,9 @@ app.add_typer(server.admin, name="admin")
 def main() -> None:
     try:
         app(prog_name="blobfish")
+    except UnicodeEncodeError:
+        print("blobfish: An argument or the terminal is not UTF-8. Check the text and the locale.", file=sys.stderr)
+        sys.exit(WRONG_USAGE)
     except (BlobfishError, CannotStart, Problem) as error:
         is_refused = isinstance(error, ApiError) and error.status == 401
         print(f"blobfish: {error}{' Run `blobfish login`.' if is_refused else ''}", file=sys.stderr)

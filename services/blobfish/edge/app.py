@@ -27,6 +27,8 @@ from blobfish.infra.bus import Bus
 from blobfish.infra.settings import Settings
 from blobfish.twinkit import Request
 
+MAX_HEADER_BYTES = 64 * 1024
+
 Send = Callable[[Any], Awaitable[None]]
 
 _PLATFORM = re.compile(r"/(?:api/v1/(?:auth|twin|sandbox)|twin|a|healthz|metrics)(?:/|$)")
@@ -52,7 +54,7 @@ class Edge:
         is_traced = self._logs_every_call or "x-request-id" in incoming.request.headers
         logs.request_id.set(incoming.request_id if is_traced else None)
         try:
-            self._check_source(incoming)
+            self._check_headers(incoming.request.headers)
             reply = await self._twin_call(incoming) or await self._platform_call(scope, incoming)
         except Problem as problem:
             reply = json_reply(problem.body, problem.status, problem_headers(problem))
@@ -81,11 +83,12 @@ class Edge:
             redact(given_id[:200]) if given_id else f"req_{secrets.token_hex(8)}",
         )
 
-    def _check_source(self, incoming: Incoming) -> None:
-        """A web page from elsewhere must not reach a server on its visitor's machine."""
-        headers = incoming.request.headers
+    def _check_headers(self, headers: dict[str, str]) -> None:
+        if len("".join([*headers, *headers.values()])) > MAX_HEADER_BYTES:
+            raise Problem(431, "headers_too_large", "The headers are larger than the limit of 64 KB.")
         if not HOST.fullmatch(headers.get("host", "")):
             raise invalid("The Host header is missing or is not a host and port.")
+        # A web page from elsewhere must not reach a server on its visitor's machine.
         if (origin := headers.get("origin")) and origin not in self._origins and not _is_local(origin):
             raise Problem(403, "origin_not_allowed", "Add this page's origin to BLOBFISH_ALLOWED_ORIGINS.")
 

@@ -11,7 +11,7 @@ from blobfish.contracts.problems import Problem
 from blobfish.engine.catalog import installed_twins
 from blobfish.infra.bus import Bus
 from blobfish.state import base
-from blobfish.state.errors import Locked, NewerFormat, UnknownSession
+from blobfish.state.errors import DAMAGE_ERRORS, Locked, NewerFormat, UnknownSession
 from blobfish.state.session import Session
 from blobfish.state.shard import Shard, path_of
 from blobfish.world.leases import Leases, ShardId
@@ -59,7 +59,7 @@ class Shards:
             if not (self.root / shard_id[0] / base.FILE_NAME).exists():
                 await self._leases.forget(shard_id[0])
                 continue
-            with suppress(Elsewhere, Locked):
+            with suppress(Elsewhere, Locked, Problem):  # an unreadable world must not hold up the rest
                 await self.get(shard_id, create=True)
 
     async def tidy(self) -> None:
@@ -129,6 +129,8 @@ def _open(folder: Path, number: int) -> Shard:
         shard = Shard(folder, number, twins)
     except NewerFormat as error:
         raise Problem(409, "world_unreadable", str(error)) from None
+    except DAMAGE_ERRORS as error:
+        raise Problem(409, "world_unreadable", f"A file of {folder.name} is damaged ({error}). Restore it.") from None
     if number == 0:
         try:
             Session.load(shard, SHARED)
