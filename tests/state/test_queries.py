@@ -1,8 +1,10 @@
+from itertools import product
+
 import pytest
 
 from blobfish.state import connection
 from blobfish.state.compiler import compile_query
-from blobfish.twinkit import paging
+from blobfish.twinkit import Order, Position, Ranked, paging
 from blobfish.twinkit.query import Aggregate, All, Field, Folded, Joined, Query, QueryTooCostly, RowId, matching
 from tests.state.notes import authors, notes, reading, twin, write
 from tests.support.world import World
@@ -63,6 +65,9 @@ def test_filters(session, where, expected):
         ([RANK.desc()], "becad"),
         ([RANK.asc(nulls_first=False)], "acebd"),
         ([AUTHOR_NAME.asc(), RANK.desc()], "cbead"),
+        ([Ranked(TAG, ("red", "50%", "blue")).asc()], "bcade"),
+        ([Ranked(AUTHOR_NAME, ("Bob", "Änne")).asc(nulls_first=False)], "beadc"),
+        ([Ranked(TAG, ()).asc()], "abcde"),
     ],
 )
 def test_ties_follow_creation_in_the_direction_of_the_last_key(session, order, expected):
@@ -119,3 +124,54 @@ def test_a_query_past_its_budget_is_stopped(tmp_path, monkeypatch):
 def test_a_query_too_large_for_sqlite_is_refused(session):
     with pytest.raises(QueryTooCostly, match="too complex"):
         reading(session)[notes].find(All(tuple(RANK.ne(number) for number in range(3000))))
+
+
+def test_groups_sort_by_rank(session):
+    place = Ranked(AUTHOR, ("gone", "bob", "ann"))
+    found = reading(session)[notes].select(AUTHOR, place, group_by=[AUTHOR], order=[place.asc()])
+    assert found == [("gone", 0), ("bob", 1), ("ann", 2)]
+
+
+@pytest.mark.parametrize("flags", list(product([False, True], repeat=4)))
+def test_paging_from_any_row_agrees_with_the_order_when_keys_are_null(tmp_path, flags):
+    values = product([None, 1, 2], [None, "x", "y"], range(2))
+    seeded = [{"id": chr(65 + number), "rank": rank, "tag": tag} for number, (rank, tag, _) in enumerate(values)]
+    rows = reading(World(tmp_path, twin(rows=seeded)).caller("pad").session)[notes]
+    order = [Order(RANK, *flags[:2]), Order(TAG, *flags[2:])]
+    total, everything = [*order, Order(Position(), order[-1].descending)], ids(rows.find(order=order))
+    for at, row_id in enumerate(everything):
+        mark, earlier, later = paging.mark(rows, row_id, order), everything[:at], everything[at + 1 :]
+        forwards = paging.page(rows, order=order, size=4, after=mark)
+        backwards = paging.page(rows, order=order, size=4, before=mark)
+        assert (ids(forwards.rows), forwards.has_more) == (later[:4], len(later) > 4)
+        assert (ids(backwards.rows), backwards.has_more) == (earlier[-4:], len(earlier) > 4)
+        assert ids(rows.find(paging.past(total, mark), order=total)) == later
+
+
+def test_a_page_seeks_to_its_start_and_then_to_the_nulls(session, monkeypatch):
+    db, plans = session.shard.db, []
+    run = db.within_budget
+
+    def explained(sql, bindings):
+        plans.append([row[3] for row in db.execute(f"EXPLAIN QUERY PLAN {sql}", bindings) if "(rank)" in row[3]])
+        return run(sql, bindings)
+
+    rows, order = reading(session)[notes], [RANK.desc()]
+    at_c = paging.mark(rows, "c", order)
+    monkeypatch.setattr(db, "within_budget", explained)
+    assert ids(paging.page(rows, order=order, size=5, after=at_c).rows) == "ad"
+    assert [sum("<expr><?" in step for step in plans[0]), sum("<expr>=?" in step for step in plans[1])] == [2, 2]
+
+
+def joined(levels):
+    value = Field("name")
+    for _ in range(levels):
+        value = Joined("authors", RowId(), value)
+    return value
+
+
+@pytest.mark.parametrize("where", [joined(60).eq("Bob"), All((joined(5).eq("Bob"),) * 500)], ids=["deep", "wide"])
+def test_joins_are_refused_before_their_sql_is_built(session, where):
+    assert ids(reading(session)[authors].find(joined(5).eq("Bob"))) == "bob"
+    with pytest.raises(QueryTooCostly, match="too complex"):
+        compile_query(Query("authors", where), session.shard.layouts["pad"], session.number)

@@ -225,6 +225,7 @@ class OperationSpec(Struct):
     description: str
     input_schema: dict[str, Any]
     ignored_parameters: list[str]
+    refused_parameters: list[str]
 
 
 class Operations(Struct):

@@ -57,11 +57,12 @@ def twin_time(session: Session, later_seconds: int = 0) -> datetime:
 def route(twin: Twin, request: Request) -> tuple[Operation, dict[str, str]]:
     """The operation at a request's path, and the path's arguments. Raises the vendor's refusal if there is none."""
     path = twin.dialect.normalize(request.path)
-    if found := twin.router.match(request.method, path):
-        return found
-    if allowed := twin.router.methods(path):
-        message = f"HTTP method {request.method} is not allowed at {request.path}. Allowed: {', '.join(allowed)}."
-        raise twin.dialect.fault(Fault.WRONG_METHOD, message)
+    if not (twin.dialect.unserved and twin.dialect.unserved.fullmatch(path.removesuffix("/"))):
+        if found := twin.router.match(request.method, path):
+            return found
+        if allowed := twin.router.methods(path):
+            message = f"HTTP method {request.method} is not allowed at {request.path}. Allowed: {', '.join(allowed)}."
+            raise twin.dialect.fault(Fault.WRONG_METHOD, message)
     raise twin.dialect.fault(Fault.UNKNOWN_ROUTE, f"Unrecognized request URL ({request.method}: {request.path}).")
 
 

@@ -29,6 +29,7 @@ def twin_spec(twin: Twin) -> api.TwinSpec:
             description=operation.description,
             input_schema=operation.input_schema,
             ignored_parameters=sorted(operation.ignores),
+            refused_parameters=sorted(operation.refused),
         )
         for operation in twin.operations.values()
     ]

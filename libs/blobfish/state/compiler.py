@@ -12,6 +12,8 @@ import msgspec
 from blobfish.state.layout import Layout, extract
 from blobfish.twinkit import query as q
 
+MAX_SQL_CHARACTERS = 1_000_000
+
 _OPERATORS = {"=": "IS", "!=": "IS NOT", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _AGGREGATES = {
     "count": "count({})",
@@ -35,6 +37,7 @@ class _Compiler:
     def __init__(self, layouts: Mapping[str, Layout], session: int) -> None:
         self._layouts = layouts
         self._aliases = count()
+        self._size = 0
         self.bindings: list[q.Scalar] = [session]
 
     def query(self, query: q.Query) -> str:
@@ -78,11 +81,18 @@ class _Compiler:
     def _union(self, table: str, row: str, columns: Iterable[str], where: str, label: str = "s") -> str:
         layout = self._layouts[table]
         select = "SELECT " + ", ".join(f"{column} AS {label}{number}" for number, column in enumerate(columns))
-        own = f"{select} FROM {layout.overlay} {row} WHERE {row}.session = ?1 AND {row}.data IS NOT NULL AND {where}"
-        if layout.base is None:
-            return own
-        shadowed = f"SELECT 1 FROM {layout.overlay} o WHERE o.session = ?1 AND o.id = {row}.id"
-        return f"{own} UNION ALL {select} FROM {layout.base} {row} WHERE {where} AND NOT EXISTS ({shadowed})"
+        sql = f"{select} FROM {layout.overlay} {row} WHERE {row}.session = ?1 AND {row}.data IS NOT NULL AND {where}"
+        if layout.base is not None:
+            shadowed = f"SELECT 1 FROM {layout.overlay} o WHERE o.session = ?1 AND o.id = {row}.id"
+            sql += f" UNION ALL {select} FROM {layout.base} {row} WHERE {where} AND NOT EXISTS ({shadowed})"
+        self._grow(len(sql) - len(select) - len(where))
+        return sql
+
+    def _grow(self, characters: int) -> None:
+        """Each union repeats what it holds, so nested joins must be stopped while they are compiled, not after."""
+        self._size += characters
+        if self._size > MAX_SQL_CHARACTERS:
+            raise q.QueryTooCostly("The query is too complex: it has too many conditions or levels of related rows.")
 
     def _value(self, value: q.Expression, row: str) -> str:
         match value:
@@ -94,6 +104,9 @@ class _Compiler:
                 return f"{row}.position"
             case q.Folded(text):
                 return f"casefold({self._value(text, row)})"
+            case q.Ranked(ranked, choices):
+                places = " ".join(f"WHEN {self._bind(choice)} THEN {place}" for place, choice in enumerate(choices))
+                return f"CASE {self._value(ranked, row)} {places} END" if choices else "NULL"
             case q.Joined(table, on, joined):
                 other = self._alias()
                 where = f"{other}.id = CAST({self._value(on, row)} AS TEXT)"

@@ -1,35 +1,96 @@
 """Everything a twin is made of. It names no vendor and touches no database, network, clock or randomness."""
 
+from blobfish.twinkit import paging
 from blobfish.twinkit.call import EPOCH, Call, Seeding
 from blobfish.twinkit.dialect import Dialect, Fault
-from blobfish.twinkit.ids import Draw, prefixed
-from blobfish.twinkit.params import Invalid, doc
-from blobfish.twinkit.query import Field, matching
-from blobfish.twinkit.routes import Operation, Routes
-from blobfish.twinkit.table import Rows, Table
+from blobfish.twinkit.ids import Draw, IdFormat, prefixed
+from blobfish.twinkit.params import Invalid, bind, doc, refused_by, unmodelled
+from blobfish.twinkit.query import (
+    EVERYTHING,
+    Aggregate,
+    All,
+    AnyOf,
+    Compare,
+    Expression,
+    Field,
+    Folded,
+    Joined,
+    Like,
+    Operator,
+    Order,
+    Position,
+    Predicate,
+    Query,
+    Ranked,
+    RowId,
+    Scalar,
+    matching,
+)
+from blobfish.twinkit.routes import Handler, Operation, Options, Routes
+from blobfish.twinkit.table import Row, Rows, Table
 from blobfish.twinkit.twin import Actor, Twin
-from blobfish.twinkit.wire import Malformed, Refusal, Reply, Request
+from blobfish.twinkit.wire import (
+    Malformed,
+    Refusal,
+    Reply,
+    Request,
+    clipped,
+    parse_form,
+    parse_json,
+    parse_json_object,
+    parse_pairs,
+)
 
 __all__ = [
     "EPOCH",
+    "EVERYTHING",
     "Actor",
+    "Aggregate",
+    "All",
+    "AnyOf",
     "Call",
+    "Compare",
     "Dialect",
     "Draw",
+    "Expression",
     "Fault",
     "Field",
+    "Folded",
+    "Handler",
+    "IdFormat",
     "Invalid",
+    "Joined",
+    "Like",
     "Malformed",
     "Operation",
+    "Operator",
+    "Options",
+    "Order",
+    "Position",
+    "Predicate",
+    "Query",
+    "Ranked",
     "Refusal",
     "Reply",
     "Request",
     "Routes",
+    "Row",
+    "RowId",
     "Rows",
+    "Scalar",
     "Seeding",
     "Table",
     "Twin",
+    "bind",
+    "clipped",
     "doc",
     "matching",
+    "paging",
+    "parse_form",
+    "parse_json",
+    "parse_json_object",
+    "parse_pairs",
     "prefixed",
+    "refused_by",
+    "unmodelled",
 ]

@@ -1,5 +1,6 @@
 """A dialect is a vendor's wire protocol, handled once so that handlers never see HTTP."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from enum import Enum, auto
@@ -15,23 +16,39 @@ class Fault(Enum):
     """What can go wrong outside a handler."""
 
     NO_CREDENTIAL = auto()
-    """Must be a 401."""
     BAD_CREDENTIAL = auto()
-    """Must be a 401."""
     TOO_LARGE = auto()
-    """Must be a 413."""
     UNAVAILABLE = auto()
-    """Must be a 503."""
     INTERNAL = auto()
-    """Must be a 500."""
     UNKNOWN_ROUTE = auto()
     WRONG_METHOD = auto()
     MALFORMED = auto()
     QUERY_TOO_COSTLY = auto()
 
+    @property
+    def status(self) -> int:
+        """The usual HTTP status. A dialect must keep 401, 413, 500 and 503, and may change the rest."""
+        return _STATUSES[self]
+
+
+_STATUSES = {
+    Fault.NO_CREDENTIAL: 401,
+    Fault.BAD_CREDENTIAL: 401,
+    Fault.TOO_LARGE: 413,
+    Fault.UNAVAILABLE: 503,
+    Fault.INTERNAL: 500,
+    Fault.UNKNOWN_ROUTE: 404,
+    Fault.WRONG_METHOD: 405,
+    Fault.MALFORMED: 400,
+    Fault.QUERY_TOO_COSTLY: 400,
+}
+
 
 class Dialect(ABC):
     """The methods stand in the order in which a call meets them. Only the first two are particular to REST."""
+
+    unserved: re.Pattern[str] | None = None
+    """Normalized paths that the vendor serves and that a placeholder would swallow here. They are unknown routes."""
 
     def normalize(self, path: str) -> str:
         """The path as the routes declare it, for a vendor that serves one route under several."""
@@ -60,3 +77,11 @@ class Dialect(ABC):
     @abstractmethod
     def fault(self, fault: Fault, message: str) -> Refusal:
         """How the vendor reports `fault`. The body should carry `message`, which names the cause."""
+
+    def mask(self, data: bytes) -> bytes:
+        """`data` less what the ledger must not keep, such as card numbers.
+
+        It is given each call's path, query, body or tool arguments, answer and changed rows as they were encoded,
+        readable or not. So it must never raise, and should find out cheaply that there is nothing to mask.
+        """
+        return data

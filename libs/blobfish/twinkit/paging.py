@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from blobfish.twinkit.query import EVERYTHING, Compare, Order, Position, Predicate, RowId, Scalar
+from blobfish.twinkit.query import EVERYTHING, AnyOf, Compare, Order, Position, Predicate, RowId, Scalar
 from blobfish.twinkit.table import Row, Rows
 
 Mark = tuple[Scalar, ...]
@@ -33,12 +33,20 @@ def page(
     after: Mark | None = None,
     before: Mark | None = None,
 ) -> Page[Row]:
-    """The `size` rows that follow `after`, or else those that lead up to `before`. Sort keys must never be null."""
+    """The `size` rows that follow `after`, or else those that lead up to `before`."""
     backwards = after is None and before is not None
     keys = [key.reversed() for key in _total(order)] if backwards else _total(order)
     start = before if backwards else after
-    found = rows.find(where if start is None else where & _past(keys, start), order=keys, limit=size + 1)
+    found: list[Row] = []
+    for stretch in [EVERYTHING] if start is None else _stretches(keys, start):
+        if len(found) <= size:
+            found += rows.find(where & stretch, order=keys, limit=size + 1 - len(found))
     return Page(found[:size][::-1] if backwards else found[:size], has_more=len(found) > size)
+
+
+def past(keys: Sequence[Order], start: Mark) -> Predicate:
+    """The rows that follow `start`, for a query that `page` cannot make. The last of `keys` must break every tie."""
+    return AnyOf(tuple(_stretches(keys, start)) if keys else ())
 
 
 def encode_cursor(content: object) -> str:
@@ -59,10 +67,13 @@ def _total(order: Sequence[Order]) -> list[Order]:
     return [*order, Position().desc() if order and order[-1].descending else Position().asc()]
 
 
-def _past(keys: Sequence[Order], start: Mark) -> Predicate:
+def _stretches(keys: Sequence[Order], start: Mark) -> list[Predicate]:
+    """What follows `start`, in order. Nulls are a stretch of their own: an index cannot seek to "less, or null"."""
     key, value = keys[0], start[0]
-    beyond = Compare(key.by, "<" if key.descending else ">", value)
-    if len(keys) == 1:
-        return beyond
-    # The redundant bound is what lets an index seek to the start.
-    return Compare(key.by, "<=" if key.descending else ">=", value) & (beyond | _past(keys[1:], start[1:]))
+    is_null, later_tie = key.by.eq(None), past(keys[1:], start[1:])
+    if value is None:
+        return [is_null & later_tie, key.by.ne(None)] if key.nulls_first else [is_null & later_tie]
+    beyond: Predicate = Compare(key.by, "<" if key.descending else ">", value)
+    if len(keys) > 1:
+        beyond = Compare(key.by, "<=" if key.descending else ">=", value) & (beyond | later_tie)
+    return [beyond] if key.nulls_first or isinstance(key.by, Position | RowId) else [beyond, is_null]

@@ -76,8 +76,18 @@ class Folded(Expression, frozen=True):
     text: Expression
 
 
+class Ranked(Expression, frozen=True):
+    """The place of `value` in `choices`, counted from 0. Null for a value that is not listed."""
+
+    value: Expression
+    choices: tuple[Scalar, ...]
+
+
 class Joined(Expression, frozen=True):
-    """`value`, read from the row of `table` whose key is `on`. Null where there is no such row."""
+    """`value`, read from the row of `table` whose key is `on`. Null where there is no such row.
+
+    Each level of joins doubles the size of the compiled query.
+    """
 
     table: str
     on: Expression

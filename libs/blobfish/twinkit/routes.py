@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypedDict, TypeVar, Unpack, get_type_hints
@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import msgspec
 
 from blobfish.twinkit.call import Call
-from blobfish.twinkit.params import json_schema
+from blobfish.twinkit.params import json_schema, refused_by
 
 Handler = TypeVar("Handler", bound=Callable[[Call, Any], object])
 
@@ -29,6 +29,11 @@ class Operation:
     idempotent: bool
     ignores: frozenset[str]
     tool: bool
+
+    @property
+    def refused(self) -> Mapping[str, str]:
+        """The vendor's top-level parameters that this twin turns down, each with the reason."""
+        return refused_by(self.params)
 
     @cached_property
     def input_schema(self) -> dict[str, Any]:
@@ -69,6 +74,8 @@ class Routes:
         self, route: str, options: Options, *, writes: bool, destructive: bool, idempotent: bool
     ) -> Callable[[Handler], Handler]:
         methods, _, path = route.partition(" ")
+        if not re.fullmatch(r"[A-Z]+(\|[A-Z]+)*", methods):
+            raise TypeError(f"a route starts with its methods, as in 'GET /{{id}}', not {route!r}")
 
         def declare(handler: Handler) -> Handler:
             name = options.get("name") or handler.__name__.rstrip("_")
@@ -100,6 +107,8 @@ def _check(operation: Operation) -> None:
         raise TypeError(f"{operation.id}: {operation.params.__name__} lacks the path's {sorted(missing)}")
     if both := operation.ignores & declared:
         raise TypeError(f"{operation.id} both declares and ignores {sorted(both)}")
+    if taken := operation.refused.keys() & (declared | operation.ignores):
+        raise TypeError(f"{operation.id} both takes and refuses {sorted(taken)}")
 
 
 def _placeholders(path: str) -> list[str]:

@@ -45,6 +45,8 @@ class Twin:
     ) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9]{0,31}", key):
             raise TypeError(f"a twin's key is up to 32 lower-case letters and digits, not {key!r}")
+        if not actors:
+            raise TypeError(f"{key} needs at least one actor")
         self.key = key
         self.slug = slug or key
         self.name = name
@@ -57,6 +59,8 @@ class Twin:
         _refuse_repeats("table", (table.name for table in tables))
         _refuse_repeats("tool", map(self.tool_name, declared))
         by_id = {operation.id: operation for operation in declared}
+        if unknown := [operation_id for operation_id in most_used if operation_id not in by_id]:
+            raise TypeError(f"most_used names {unknown[0]}, which is no operation of {key}")
         self.operations = {operation_id: by_id[operation_id] for operation_id in (*most_used, *by_id)}
         self.router = Router(declared)
 

@@ -11,6 +11,7 @@ import multipart
 
 MAX_DEPTH = 32
 MAX_FORM_FIELDS = 5000
+MAX_QUOTED = 100
 
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
@@ -48,6 +49,12 @@ class Refusal(Exception):
 
 class Malformed(ValueError):
     """Bytes that are not what they claim to be. The message names the cause."""
+
+
+def clipped(value: object) -> str:
+    """A caller's value, short enough to quote in a message."""
+    text = str(value)
+    return text if len(text) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}..."
 
 
 def parse_json(data: bytes | str) -> Any:

@@ -13,7 +13,7 @@ from blobfish.state.errors import STORAGE_ERRORS
 from blobfish.state.session import Session
 from blobfish.twinkit import Fault, Invalid, Operation, Refusal, Reply, Twin
 from blobfish.twinkit.params import bind
-from blobfish.world.records import Recording, label, payload, rest_payload
+from blobfish.world.records import Recording
 from blobfish.world.visit import Visit
 
 log = structlog.get_logger()
@@ -21,7 +21,7 @@ log = structlog.get_logger()
 
 def rest(visit: Visit, message: RestCall) -> HttpReply:
     session, (twin,), request = visit.session(), visit.twins(message.service), message.request
-    recording = Recording(visit, "rest", message.attribution, rest_payload(request), twin.key, "")
+    recording = Recording(visit, "rest", message.attribution, request, [twin], twin.key)
     try:
         operation, path_args = execution.route(twin, request)
         recording.operation = operation.id
@@ -29,7 +29,6 @@ def rest(visit: Visit, message: RestCall) -> HttpReply:
             raise twin.dialect.fault(Fault.TOO_LARGE if unreadable.too_large else Fault.MALFORMED, unreadable.message)
         args = execution.decode(twin, request, operation) | path_args
     except Refusal as refusal:
-        recording.operation = recording.operation or label(f"{request.method} {request.path}")
         outcome = _answer(session, recording, refusal.reply)
     else:
         base_url = _base_url(visit, twin, at_root=message.at_root)
@@ -39,9 +38,7 @@ def rest(visit: Visit, message: RestCall) -> HttpReply:
 
 def tool(visit: Visit, message: ToolCall) -> ToolReply:
     session = visit.session()
-    sent = payload(message.args)
-    sent.tool = label(message.name)
-    recording = Recording(visit, message.surface, message.attribution, sent, "", sent.tool)
+    recording = Recording(visit, message.surface, message.attribution, message, visit.twins(message.service))
     try:
         outcome = _use_tool(session, recording, message)
     except Invalid as problem:
@@ -82,7 +79,7 @@ def _use_tool(session: Session, recording: Recording, message: ToolCall) -> Outc
             raise problem
         return outcome
     twin, operation = found
-    recording.service, recording.operation = twin.key, operation.id
+    recording.twins, recording.service, recording.operation = [twin], twin.key, operation.id
     base_url = _base_url(visit, twin, at_root=visit.agent is not None)
     return _perform(session, recording, Invocation(twin, operation, args, _actor(visit), base_url))
 

@@ -1,4 +1,4 @@
-"""What the ledger is told about a call. Secrets are redacted and long bodies cut before anything is stored."""
+"""What the ledger is told about a call. Secrets are masked and long bodies cut before anything is stored."""
 
 import hashlib
 import itertools
@@ -6,18 +6,21 @@ import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from blobfish.contracts import api
 from blobfish.contracts.ledger import CallRecord
-from blobfish.contracts.world import Attribution
+from blobfish.contracts.world import Attribution, ToolCall
 from blobfish.engine.execution import Outcome
 from blobfish.engine.redaction import redact, redact_json
 from blobfish.engine.specs import row_changes
 from blobfish.infra import clock
+from blobfish.state.log import Change
 from blobfish.state.session import Session
-from blobfish.twinkit import Request
+from blobfish.twinkit import Request, Twin
 from blobfish.world.visit import Visit
 
 READ_RESPONSE_BYTES = 2048
@@ -30,19 +33,24 @@ _numbers = itertools.count()
 
 @dataclass(slots=True)
 class Recording:
-    """Begun when a call arrives, and filled in as more is known."""
+    """Begun when a call arrives, and filled in as more is known.
+
+    `twins` are those that the call may be meant for, and each masks it: a misspelt tool still carries its secrets.
+    """
 
     visit: Visit
     surface: api.Surface
     attribution: Attribution
-    request: api.Payload
-    service: str
-    operation: str
+    sent: Request | ToolCall
+    twins: Sequence[Twin]
+    service: str = ""
+    operation: str = ""
     ignored: Sequence[str] = ()
     started: float = field(default_factory=time.perf_counter)
 
     def finish(self, session: Session, outcome: Outcome, *, writes: bool) -> CallRecord:
         at, trace, grant = clock.now(), self.attribution, self.visit.grant
+        request = self._request()
         call = api.Call(
             call_id=f"call_{clock.to_micros(at):014x}{next(_numbers) & 0xFFFF:04x}{_PROCESS}",
             at=at,
@@ -51,7 +59,7 @@ class Recording:
             step=session.step,
             service=self.service,
             surface=self.surface,
-            operation=self.operation,
+            operation=self.operation or _asked_for(request),
             status=outcome.status,
             ok=outcome.ok,
             latency_ms=round((time.perf_counter() - self.started) * 1000, 3),
@@ -62,24 +70,53 @@ class Recording:
             run_mode=trace.run_mode and label(trace.run_mode),
         )
         detail = {
-            "request": self.request,
-            "response": payload(outcome.body, BODY_BYTES if writes else READ_RESPONSE_BYTES),
-            "changes": row_changes(outcome.changes),
+            "request": request,
+            "response": self._payload(outcome.body, BODY_BYTES if writes else READ_RESPONSE_BYTES),
+            "changes": self._changes(outcome.changes),
             "ignored_parameters": self.ignored,
         }
         return CallRecord(grant.env_id, call, redact_json(msgspec.json.encode(detail).decode()))
 
+    def _request(self) -> api.Payload:
+        if isinstance(self.sent, ToolCall):
+            payload = self._payload(self.sent.args, BODY_BYTES)
+            payload.tool = label(self.sent.name)
+            return payload
+        payload = self._payload(self.sent.body, BODY_BYTES)
+        payload.method, payload.headers = self.sent.method, self.sent.headers
+        payload.path, payload.query = self._masked(self.sent.path), self._masked(self.sent.query)
+        return payload
 
-def payload(body: bytes, limit: int = BODY_BYTES) -> api.Payload:
-    is_cut = len(body) > limit
-    digest = hashlib.sha256(body).hexdigest() if is_cut else None
-    return api.Payload(body[:limit].decode(errors="replace"), len(body), is_cut, digest)
+    def _payload(self, body: bytes, limit: int) -> api.Payload:
+        is_cut = len(body) > limit
+        digest = hashlib.sha256(body).hexdigest() if is_cut else None
+        shown = self._mask(body[: 2 * limit])  # with room to spare, so that a secret that spans the cut is known
+        return api.Payload((shown[:limit] if is_cut else shown).decode(errors="replace"), len(body), is_cut, digest)
+
+    def _changes(self, changes: Sequence[Change]) -> list[api.RowChange]:
+        rows = row_changes(changes)
+        stored = "".join([f"{change.before}{change.after}" for change in changes]).encode()
+        if stored and self._mask(stored) != stored:
+            return [replace(row, before=self._masked(row.before), after=self._masked(row.after)) for row in rows]
+        return rows
+
+    def _masked(self, value: Any) -> Any:
+        """A JSON value with its text masked."""
+        if isinstance(value, dict):
+            return {self._masked(key): self._masked(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._masked(item) for item in value]
+        return self._mask(value.encode()).decode(errors="replace") if value and isinstance(value, str) else value
+
+    def _mask(self, data: bytes) -> bytes:
+        for twin in self.twins:
+            data = twin.dialect.mask(data)
+        return data
 
 
-def rest_payload(request: Request) -> api.Payload:
-    sent = payload(request.body)
-    sent.method, sent.path, sent.query, sent.headers = request.method, request.path, request.query, request.headers
-    return sent
+def _asked_for(request: api.Payload) -> str:
+    """What stands for the operation of a call that named none."""
+    return label(f"{request.method} {request.path}") if request.tool is None else request.tool
 
 
 def label(text: str) -> str:

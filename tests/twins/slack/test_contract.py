@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from blobfish.twinkit.paging import encode_cursor
 from blobfish.twins.slack import TWIN
-from blobfish.twins.slack.dialect import NOT_MODELLED
 from tests.support.vendors import description
 from tests.twins.slack.client import ALL_TYPES
 
@@ -74,7 +73,7 @@ def test_an_answer_has_only_fields_and_types_that_slack_has(user, method):
 @every_method
 def test_each_documented_argument_works_is_ignored_or_is_refused(method):
     operation, documented = TWIN.operations[method], description("slack-methods")[method]["args"]
-    handled = {*operation.input_schema["properties"], *operation.ignores, *NOT_MODELLED.get(method, ()), "token"}
+    handled = {*operation.input_schema["properties"], *operation.ignores, *operation.refused, "token"}
     assert set(documented["properties"]) <= handled
     assert set(operation.input_schema.get("required", ())) >= set(documented.get("required", ())) - {"token"}
     assert (operation.path, operation.methods) == (f"/api/{method}", ("GET", "POST"))

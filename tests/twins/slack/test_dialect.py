@@ -4,7 +4,6 @@ import pytest
 
 from blobfish.twinkit import Fault
 from blobfish.twins.slack import TWIN
-from blobfish.twins.slack.dialect import NOT_MODELLED
 
 BLOCKS = [{"type": "divider", "block_id": "rule"}]
 FORM = {"text": "Olá & 100%", "blocks": json.dumps(BLOCKS)}
@@ -64,7 +63,7 @@ def test_unknown_methods_and_missing_arguments(bot):
 
 
 @pytest.mark.parametrize(
-    ("method", "name"), [(method, name) for method, names in NOT_MODELLED.items() for name in names]
+    ("method", "name"), [(method, name) for method, each in TWIN.operations.items() for name in each.refused]
 )
 def test_an_argument_that_is_not_modelled_is_refused(bot, method, name):
     assert f"does not model `{name}`" in bot.refusal(method, **{name: "F1"})["response_metadata"]["messages"][0]

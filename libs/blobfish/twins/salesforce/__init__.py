@@ -7,7 +7,6 @@ from blobfish.twins.salesforce.ids import ORG_ID
 from blobfish.twins.salesforce.seed import seed
 from blobfish.twins.salesforce.sobjects import SOBJECTS
 from blobfish.twins.salesforce.sobjects.user import ACTOR
-from blobfish.twins.salesforce.soql.picklist_order import picklist_order
 
 TWIN = Twin(
     key="salesforce",
@@ -15,7 +14,7 @@ TWIN = Twin(
     about="A CRM: accounts, contacts, leads, opportunities, cases and tasks, queried with SOQL.",
     dialect=SalesforceDialect(),
     actors=[Actor(ACTOR, f"{ORG_ID}!")],
-    tables=[*(sobject.table for sobject in SOBJECTS.values()), picklist_order],
+    tables=[sobject.table for sobject in SOBJECTS.values()],
     resources=[queries.api, records.api, describe.api, versions.api],
     seed=seed,
     most_used=["query", "update", "create", "retrieve", "describe", "upsert", "delete", "describe_global"],

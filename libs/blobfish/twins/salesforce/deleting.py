@@ -1,7 +1,6 @@
 """Deleting is soft: a record and the children that cascade from it stay, with `IsDeleted`, for `queryAll`."""
 
-from blobfish.twinkit import Call, Field
-from blobfish.twinkit.query import Predicate
+from blobfish.twinkit import Call, Field, Predicate
 from blobfish.twins.salesforce.errors import refusal
 from blobfish.twins.salesforce.saving import touched
 from blobfish.twins.salesforce.schema.fields import SField

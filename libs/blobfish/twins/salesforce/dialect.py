@@ -1,27 +1,44 @@
 """Salesforce's REST protocol: versioned paths, a record as the whole body, and errors in an array."""
 
+import re
 from typing import Any
 
-from blobfish.twinkit import Dialect, Fault, Invalid, Operation, Refusal, Request
-from blobfish.twinkit.wire import parse_json_object, parse_pairs
+from blobfish.twinkit import (
+    Dialect,
+    Fault,
+    Invalid,
+    Operation,
+    Refusal,
+    Request,
+    clipped,
+    parse_json_object,
+    parse_pairs,
+)
 from blobfish.twins.salesforce import versions
-from blobfish.twins.salesforce.errors import refusal, shortened
+from blobfish.twins.salesforce.errors import refusal
 
 _FAULTS = {
-    Fault.NO_CREDENTIAL: (401, "INVALID_SESSION_ID"),
-    Fault.BAD_CREDENTIAL: (401, "INVALID_SESSION_ID"),
-    Fault.TOO_LARGE: (413, "EXCEEDED_MAX_SIZE_REQUEST"),
-    Fault.UNAVAILABLE: (503, "SERVER_UNAVAILABLE"),
-    Fault.INTERNAL: (500, "UNKNOWN_EXCEPTION"),
-    Fault.UNKNOWN_ROUTE: (404, "NOT_FOUND"),
-    Fault.WRONG_METHOD: (405, "METHOD_NOT_ALLOWED"),
-    Fault.MALFORMED: (400, "JSON_PARSER_ERROR"),
-    Fault.QUERY_TOO_COSTLY: (400, "QUERY_TOO_COMPLICATED"),
+    Fault.NO_CREDENTIAL: "INVALID_SESSION_ID",
+    Fault.BAD_CREDENTIAL: "INVALID_SESSION_ID",
+    Fault.TOO_LARGE: "EXCEEDED_MAX_SIZE_REQUEST",
+    Fault.UNAVAILABLE: "SERVER_UNAVAILABLE",
+    Fault.INTERNAL: "UNKNOWN_EXCEPTION",
+    Fault.UNKNOWN_ROUTE: "NOT_FOUND",
+    Fault.WRONG_METHOD: "METHOD_NOT_ALLOWED",
+    Fault.MALFORMED: "JSON_PARSER_ERROR",
+    Fault.QUERY_TOO_COSTLY: "QUERY_TOO_COMPLICATED",
 }
 _PRECONDITIONS = ("if-match", "if-none-match", "if-unmodified-since")
+_UNSERVED_UNDER_SOBJECTS = (
+    "relevantItems|PlatformAction",
+    r"\w+/(updated|deleted|eventSchema|(listviews|quickActions|suggestedArticles)(/.+)?|describe/.+)",
+    r"\w+/[0-9][0-9A-Za-z]{14,17}/.+",  # a relationship, a blob or a password: no field's name starts with a digit
+)
 
 
 class SalesforceDialect(Dialect):
+    unserved = re.compile(f"{re.escape(versions.ROOT)}/sobjects/({'|'.join(_UNSERVED_UNDER_SOBJECTS)})")
+
     def normalize(self, path: str) -> str:
         versioned = versions.split(path)
         if versioned is None:
@@ -41,7 +58,7 @@ class SalesforceDialect(Dialect):
         return args
 
     def invalid(self, problem: Invalid) -> Refusal:
-        name = shortened(".".join(map(str, problem.path)))
+        name = clipped(".".join(map(str, problem.path)))
         if problem.kind == "missing":
             return refusal("MISSING_ARGUMENT", f"The parameter '{name}' is required.")
         if problem.kind == "unknown":
@@ -49,13 +66,12 @@ class SalesforceDialect(Dialect):
         return refusal("INVALID_INPUT", f"The parameter '{name}' is invalid: {problem.detail}.")
 
     def fault(self, fault: Fault, message: str) -> Refusal:
-        status, code = _FAULTS[fault]
-        return refusal(code, message, status=status)
+        return refusal(_FAULTS[fault], message, status=fault.status)
 
 
 def _record(request: Request) -> dict[str, Any]:
     if request.media_type not in ("", "application/json"):
-        message = f"MediaType of '{shortened(request.media_type)}' is not supported by this resource"
+        message = f"MediaType of '{clipped(request.media_type)}' is not supported by this resource"
         raise refusal("UNSUPPORTED_MEDIA_TYPE", message, status=415)
     if not request.body:
         raise refusal("JSON_PARSER_ERROR", "The HTTP entity body is required, but this request has no entity body.")

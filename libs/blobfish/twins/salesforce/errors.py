@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from blobfish.twinkit import Refusal
 
-_QUOTED_LENGTH = 300
-
 
 def refusal(code: str, message: str, *, status: int = 400, fields: Sequence[str] | None = None) -> Refusal:
     """Only an error in saving a record has `fields`, even if it names none."""
@@ -24,9 +22,3 @@ def malformed_query(message: str) -> Refusal:
 def not_modelled(feature: str) -> Refusal:
     """For SOQL that Salesforce would run."""
     return malformed_query(f"This twin does not model {feature}.")
-
-
-def shortened(value: object) -> str:
-    """A caller's value, as an error message repeats it."""
-    text = str(value)
-    return text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "..."

@@ -1,8 +1,7 @@
 """Finding the record that a caller means, by its id or by another field that identifies it."""
 
-from blobfish.twinkit import Call, Field, Refusal
-from blobfish.twinkit.query import Folded, RowId
-from blobfish.twins.salesforce.errors import not_found, refusal, shortened
+from blobfish.twinkit import Call, Field, Folded, Refusal, RowId, clipped
+from blobfish.twins.salesforce.errors import not_found, refusal
 from blobfish.twins.salesforce.ids import looks_like_id
 from blobfish.twins.salesforce.schema.fields import SField
 from blobfish.twins.salesforce.schema.sobject import Record, SObject
@@ -55,4 +54,4 @@ def only_match(call: Call, sobject: SObject, field: SField, value: str) -> Recor
 
 
 def _no_such_id_field(name: str) -> Refusal:
-    return not_found(f"Provided external ID field does not exist or is not accessible: {shortened(name)}")
+    return not_found(f"Provided external ID field does not exist or is not accessible: {clipped(name)}")

@@ -3,8 +3,7 @@
 import re
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from blobfish.twinkit import Draw
-from blobfish.twinkit.ids import IdFormat
+from blobfish.twinkit import Draw, IdFormat
 
 _POD = "Fw"
 _BASE_62 = digits + ascii_uppercase + ascii_lowercase

@@ -8,8 +8,7 @@ from typing import Annotated
 
 import msgspec
 
-from blobfish.twinkit import Refusal
-from blobfish.twinkit.query import Scalar
+from blobfish.twinkit import Refusal, Scalar
 from blobfish.twins.salesforce.errors import refusal
 
 MAX_LENGTH = 8000

@@ -7,13 +7,11 @@ from typing import Annotated, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from blobfish.twinkit import Call, Routes, doc
-from blobfish.twinkit.query import Aggregate, Position
+from blobfish.twinkit import Aggregate, Call, Position, Routes, doc, paging
 from blobfish.twins.salesforce import locators
 from blobfish.twins.salesforce.locators import Cursor
 from blobfish.twins.salesforce.schema.sobject import Record
 from blobfish.twins.salesforce.soql.aggregates import Summary
-from blobfish.twins.salesforce.soql.ordering import past
 from blobfish.twins.salesforce.soql.plan import Listing, plan
 from blobfish.twins.salesforce.versions import ROOT, root_of
 
@@ -66,7 +64,7 @@ def query_more(call: Call, params: More) -> Result:
     size = min(cursor.batch_size, cursor.total - start)
     found = call[listing.source.scope.sobject.table].select(
         *listing.selection,
-        where=where & past(listing.order, cursor.mark) if resumes else where,
+        where=where & paging.past(listing.order, cursor.mark) if resumes else where,
         order=listing.order,
         offset=start - cursor.served if resumes else listing.offset + start,
         limit=size + 1,

@@ -4,8 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Struct, field
 
-from blobfish.twinkit import Call, Reply, Routes, doc
-from blobfish.twinkit.query import RowId
+from blobfish.twinkit import Call, Reply, Routes, RowId, doc
 from blobfish.twins.salesforce import finding, saving
 from blobfish.twins.salesforce.deleting import recycle
 from blobfish.twins.salesforce.errors import not_found

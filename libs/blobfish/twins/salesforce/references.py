@@ -1,7 +1,7 @@
 """What a reference must satisfy to be saved, and references given by a parent's external id."""
 
-from blobfish.twinkit import Call
-from blobfish.twins.salesforce.errors import refusal, shortened
+from blobfish.twinkit import Call, clipped
+from blobfish.twins.salesforce.errors import refusal
 from blobfish.twins.salesforce.finding import matches
 from blobfish.twins.salesforce.schema.fields import Lookup, SField
 from blobfish.twins.salesforce.schema.sobject import Record, SObject
@@ -46,7 +46,7 @@ def foreign_key(call: Call, field: SField, lookup: Lookup, sent: object) -> str 
         code, problem = (
             ("DUPLICATE_EXTERNAL_ID", "matches more than one record") if found else ("INVALID_FIELD", "not found")
         )
-        message = f"Foreign key external ID: {shortened(value)} {problem} for field {key.name} in entity {target.name}"
+        message = f"Foreign key external ID: {clipped(value)} {problem} for field {key.name} in entity {target.name}"
         raise refusal(code, message, fields=[])
     return str(found[0]["Id"])
 

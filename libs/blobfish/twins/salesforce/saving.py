@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from blobfish.twinkit import Call, Refusal
-from blobfish.twins.salesforce.errors import refusal, shortened
+from blobfish.twinkit import Call, Refusal, clipped
+from blobfish.twins.salesforce.errors import refusal
 from blobfish.twins.salesforce.references import check_reference, foreign_key
 from blobfish.twins.salesforce.schema.fields import SField
 from blobfish.twins.salesforce.schema.sobject import Record, Save, SObject
@@ -74,7 +74,7 @@ def _field(call: Call, sobject: SObject, name: str, value: object) -> tuple[SFie
         return field, value
     if (field := sobject.relationship(name)) and field.lookup:
         return field, foreign_key(call, field, field.lookup, value)
-    raise refusal("INVALID_FIELD", f"No such column '{shortened(name)}' on sobject of type {sobject.name}")
+    raise refusal("INVALID_FIELD", f"No such column '{clipped(name)}' on sobject of type {sobject.name}")
 
 
 def _save(sobject: SObject, save: Save) -> Record:

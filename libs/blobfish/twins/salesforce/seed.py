@@ -15,7 +15,6 @@ from blobfish.twins.salesforce.sobjects.lead import LEAD
 from blobfish.twins.salesforce.sobjects.opportunity import OPPORTUNITY
 from blobfish.twins.salesforce.sobjects.task import TASK
 from blobfish.twins.salesforce.sobjects.user import INTEGRATION_USER_ID, USER
-from blobfish.twins.salesforce.soql.picklist_order import record_places
 
 _OPEN_STAGES = {
     "prospecting": ("Prospecting", "Book a discovery call"),
@@ -47,9 +46,7 @@ Event = tuple[datetime, Employee | None, Callable[[Call], object]]
 
 
 def seed(seeding: Seeding) -> None:
-    story = company(seeding.seed)
-    record_places(seeding.at(story.founded))
-    org = _Org(story)
+    org = _Org(company(seeding.seed))
     for when, who, act in sorted(org.events(), key=lambda event: event[0]):
         act(seeding.at(when, org.ids[who] if who else None))
 

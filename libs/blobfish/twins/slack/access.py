@@ -1,7 +1,6 @@
 """Who is calling, and which people, conversations and messages they can reach."""
 
-from blobfish.twinkit import Call, Field
-from blobfish.twinkit.query import Predicate, Query
+from blobfish.twinkit import Call, Field, Predicate, Query
 from blobfish.twins.slack.entities import Conversation, Member, Message, User, conversations, members, messages, users
 from blobfish.twins.slack.errors import error, quoted
 

@@ -6,8 +6,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from blobfish.twinkit import Invalid
-from blobfish.twinkit.params import bind
+from blobfish.twinkit import Invalid, bind
 from blobfish.twins.slack.dialect import pointer
 from blobfish.twins.slack.errors import Json, error, quoted
 

@@ -6,19 +6,24 @@ from typing import Any, Unpack
 
 from msgspec import inspect
 
-from blobfish.twinkit import Call, Dialect, Fault, Invalid, Malformed, Operation, Refusal, Request, Routes
-from blobfish.twinkit.routes import Handler, Options
-from blobfish.twinkit.wire import parse_form, parse_json, parse_json_object, parse_pairs
+from blobfish.twinkit import (
+    Call,
+    Dialect,
+    Fault,
+    Handler,
+    Invalid,
+    Malformed,
+    Operation,
+    Options,
+    Refusal,
+    Request,
+    Routes,
+    parse_form,
+    parse_json,
+    parse_json_object,
+    parse_pairs,
+)
 from blobfish.twins.slack.errors import Json, error, quoted
-
-NOT_MODELLED = {
-    "chat.postMessage": ("current_draft_last_updated_ts",),
-    "chat.postEphemeral": ("metadata",),
-    "chat.update": ("file_ids", "unfurled_attachments"),
-    "reactions.get": ("file", "file_comment"),
-    "reactions.remove": ("file", "file_comment"),
-}
-"""Slack skips an argument that it does not know. These it does know, so skipping them would fake success."""
 
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data", "text/plain")
 _ARGUMENT_ERRORS = {
@@ -30,16 +35,17 @@ _ARGUMENT_ERRORS = {
     "types": "invalid_types",
 }
 _FAULTS = {
-    Fault.NO_CREDENTIAL: (401, "not_authed"),
-    Fault.BAD_CREDENTIAL: (401, "invalid_auth"),
-    Fault.TOO_LARGE: (413, "request_too_large"),
-    Fault.UNAVAILABLE: (503, "service_unavailable"),
-    Fault.INTERNAL: (500, "internal_error"),
-    Fault.UNKNOWN_ROUTE: (200, "unknown_method"),
-    Fault.WRONG_METHOD: (405, "method_not_allowed"),
-    Fault.MALFORMED: (200, "invalid_arguments"),
-    Fault.QUERY_TOO_COSTLY: (200, "request_timeout"),
+    Fault.NO_CREDENTIAL: "not_authed",
+    Fault.BAD_CREDENTIAL: "invalid_auth",
+    Fault.TOO_LARGE: "request_too_large",
+    Fault.UNAVAILABLE: "service_unavailable",
+    Fault.INTERNAL: "internal_error",
+    Fault.UNKNOWN_ROUTE: "unknown_method",
+    Fault.WRONG_METHOD: "method_not_allowed",
+    Fault.MALFORMED: "invalid_arguments",
+    Fault.QUERY_TOO_COSTLY: "request_timeout",
 }
+_ANSWERED_WITH_200 = (Fault.UNKNOWN_ROUTE, Fault.MALFORMED, Fault.QUERY_TOO_COSTLY)
 
 
 class Methods(Routes):
@@ -72,12 +78,11 @@ class SlackDialect(Dialect):
         given = {name: value for name, value in args.items() if value is not None and name != "token"}
         if operation.id == "api.test":
             return _echoed(given)
-        for name in NOT_MODELLED.get(operation.id, ()):
-            if given.get(name):
-                raise error("invalid_arguments", f"this twin does not model `{name}` in {operation.id}")
         declared = _declared_types(operation)
         coerced = {name: _coerced(name, value, declared[name]) for name, value in given.items() if name in declared}
-        return {name: value for name, value in coerced.items() if value is not None}
+        # Slack skips an argument that it does not know. The refused ones it does know, so they go on to be refused.
+        refused = {name: given[name] for name in operation.refused if given.get(name)}
+        return {name: value for name, value in coerced.items() if value is not None} | refused
 
     def render(self, call: Call, params: Any, result: Json | None) -> Json:
         return {"ok": True, **(result or {})}
@@ -86,11 +91,12 @@ class SlackDialect(Dialect):
         name = str(problem.path[0]) if problem.path else ""
         if problem.kind == "missing":
             return error("invalid_arguments", f"missing required field: {name}")
+        if problem.kind == "refused":
+            return error("invalid_arguments", problem.detail)
         return error(_ARGUMENT_ERRORS.get(name, "invalid_arguments"), f"{problem.detail} {pointer(*problem.path)}")
 
     def fault(self, fault: Fault, message: str) -> Refusal:
-        status, code = _FAULTS[fault]
-        return error(code, message, status=status)
+        return error(_FAULTS[fault], message, status=200 if fault in _ANSWERED_WITH_200 else fault.status)
 
 
 def pointer(*path: str | int) -> str:

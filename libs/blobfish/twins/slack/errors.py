@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from blobfish.twinkit import Refusal
+from blobfish.twinkit import Refusal, clipped
 
 Json = dict[str, Any]
-
-_MAX_QUOTED = 80
 
 
 def error(code: str, cause: str, *, status: int = 200, **extra: object) -> Refusal:
@@ -23,5 +21,4 @@ def warned(body: Json, warnings: dict[str, str]) -> Json:
 
 
 def quoted(text: str) -> str:
-    """A caller's text, short enough for an error message."""
-    return repr(text if len(text) <= _MAX_QUOTED else text[:_MAX_QUOTED] + "…")
+    return repr(clipped(text))

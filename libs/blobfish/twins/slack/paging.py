@@ -5,10 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from blobfish.twinkit import Refusal, Rows, doc
-from blobfish.twinkit.paging import decode_cursor, encode_cursor, mark, page
-from blobfish.twinkit.query import EVERYTHING, Order, Predicate
-from blobfish.twinkit.table import Row
+from blobfish.twinkit import EVERYTHING, Order, Predicate, Refusal, Row, Rows, doc, paging
 from blobfish.twins.slack.errors import Json, error, quoted
 
 MAX_LIMIT = 999
@@ -28,13 +25,15 @@ def page_of(
     """A page, and the cursor of the next. That is empty after the last."""
     after = None
     if params.cursor:
-        table, after = decode_cursor(params.cursor, tuple[str, tuple[str | int, ...]]) or ("", ())
+        table, after = paging.decode_cursor(params.cursor, tuple[str, tuple[str | int, ...]]) or ("", ())
         if table != rows.table.name or len(after) != len(order) + 1:
             raise invalid_cursor(params.cursor)
-    found = page(rows, where, order=order, size=params.size(default), after=after)
+    found = paging.page(rows, where, order=order, size=params.size(default), after=after)
     if not found.has_more:
         return found.rows, ""
-    return found.rows, encode_cursor((rows.table.name, mark(rows, rows.table.id_of(found.rows[-1]), order)))
+    return found.rows, paging.encode_cursor(
+        (rows.table.name, paging.mark(rows, rows.table.id_of(found.rows[-1]), order))
+    )
 
 
 def continued(body: Json, cursor: str) -> Json:

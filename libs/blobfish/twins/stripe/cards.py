@@ -149,7 +149,7 @@ def from_number(number: str, exp_month: int, exp_year: int, cvc: str | None, now
     digits = number.replace(" ", "").replace("-", "")
     if not _is_digits(digits, 12, 19):
         return card_error("The card number is not a valid credit card number.", "invalid_number", param="number")
-    if not _passes_luhn(digits):
+    if not passes_luhn(digits):
         return card_error("Your card number is incorrect.", "incorrect_number", param="number")
     if refusal := expiry_refusal(exp_month, exp_year, now):
         return refusal
@@ -176,5 +176,5 @@ def _is_digits(text: str, shortest: int, longest: int) -> bool:
     return text.isascii() and text.isdigit() and shortest <= len(text) <= longest
 
 
-def _passes_luhn(digits: str) -> bool:
+def passes_luhn(digits: str) -> bool:
     return sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits))) % 10 == 0

@@ -3,17 +3,16 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta
 
-from blobfish.twinkit import Call, Draw, Refusal, Routes, doc, matching
-from blobfish.twinkit.query import RowId
+from blobfish.twinkit import Call, Draw, Refusal, Routes, RowId, clipped, doc, matching, unmodelled
 from blobfish.twins.stripe import wallet
 from blobfish.twins.stripe.entities.addresses import Address, Shipping
 from blobfish.twins.stripe.entities.customers import Customer, CustomField, TaxExempt, customers
 from blobfish.twins.stripe.entities.payment_methods import MethodType, PaymentMethod, Redisplay, payment_methods
 from blobfish.twins.stripe.entities.resource import Deleted, fetch, noun
-from blobfish.twins.stripe.errors import clipped, invalid_request, no_such
+from blobfish.twins.stripe.errors import invalid_request, no_such
 from blobfish.twins.stripe.lists import NOT_DELETED, Dated, Listing, Paged, filters, listing
 from blobfish.twins.stripe.metadata import Metadata, merged
-from blobfish.twins.stripe.params import Clearable, Fields, Maybe, Params, Positive, assign, check_email, unmodelled
+from blobfish.twins.stripe.params import Clearable, Fields, Maybe, Params, Positive, assign, check_email
 
 api = Routes("/v1/customers", group="customers")
 

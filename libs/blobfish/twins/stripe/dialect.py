@@ -4,31 +4,28 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from blobfish.twinkit import Call, Dialect, Fault, Invalid, Malformed, Operation, Refusal, Reply, Request
-from blobfish.twinkit.wire import parse_form, parse_pairs
+from blobfish.twinkit import (
+    Call,
+    Dialect,
+    Fault,
+    Invalid,
+    Malformed,
+    Operation,
+    Refusal,
+    Reply,
+    Request,
+    parse_form,
+    parse_pairs,
+)
 from blobfish.twins.stripe.errors import error_body, invalid_request, unknown_param
 from blobfish.twins.stripe.params import Params
-from blobfish.twins.stripe.protocol import arguments, expansion, forms, idempotency
+from blobfish.twins.stripe.protocol import arguments, expansion, forms, idempotency, masking
 
 _FORM_TYPES = ("", "application/x-www-form-urlencoded", "multipart/form-data")
-_SEARCH = re.compile(r"/v1/\w+/search/?")
-_STATUSES = {
-    Fault.NO_CREDENTIAL: 401,
-    Fault.BAD_CREDENTIAL: 401,
-    Fault.TOO_LARGE: 413,
-    Fault.UNAVAILABLE: 503,
-    Fault.INTERNAL: 500,
-    Fault.UNKNOWN_ROUTE: 404,
-    Fault.WRONG_METHOD: 404,
-    Fault.MALFORMED: 400,
-    Fault.QUERY_TOO_COSTLY: 400,
-}
 
 
 class StripeDialect(Dialect):
-    def normalize(self, path: str) -> str:
-        """Search is not served, and must count as an unknown route, not as a look-up of the id `search`."""
-        return "" if _SEARCH.fullmatch(path) else path
+    unserved = re.compile(r"/v1/\w+/search")
 
     def decode(self, request: Request, operation: Operation) -> dict[str, Any]:
         if "stripe-account" in request.headers:
@@ -65,6 +62,9 @@ class StripeDialect(Dialect):
         return invalid_request(f"Invalid {param or 'request'}: {problem.detail}.", param or None)
 
     def fault(self, fault: Fault, message: str) -> Refusal:
-        status = _STATUSES[fault]
+        status = 404 if fault is Fault.WRONG_METHOD else fault.status
         body = error_body("api_error" if status >= 500 else "invalid_request_error", message)
         return Refusal(status, {"error": body}, {"WWW-Authenticate": 'Bearer realm="Stripe"'} if status == 401 else {})
+
+    def mask(self, data: bytes) -> bytes:
+        return masking.mask(data)

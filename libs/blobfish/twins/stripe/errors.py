@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from blobfish.twinkit import Refusal
-
-_LONGEST_QUOTE = 100
+from blobfish.twinkit import Refusal, clipped
 
 
 def error_body(kind: str, message: str, code: str | None = None, **details: Any) -> dict[str, Any]:
@@ -42,9 +40,3 @@ def no_such(noun: str, row_id: str, param: str = "id") -> Refusal:
     """An id in the path is a 404; one in any other parameter is a 400."""
     status = 404 if param == "id" else 400
     return invalid_request(f"No such {noun}: '{clipped(row_id)}'", param, code="resource_missing", status=status)
-
-
-def clipped(value: object) -> str:
-    """A caller's value, short enough to quote in a message."""
-    text = str(value)
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

@@ -4,8 +4,7 @@ from typing import Annotated, Generic, Literal
 
 from msgspec import UNSET, Meta, Struct
 
-from blobfish.twinkit import Call, Field, Rows, Table, doc, matching, paging
-from blobfish.twinkit.query import EVERYTHING, All, Predicate
+from blobfish.twinkit import EVERYTHING, All, Call, Field, Predicate, Rows, Table, doc, matching, paging
 from blobfish.twins.stripe.entities.resource import Row, noun
 from blobfish.twins.stripe.errors import exclusive, no_such
 from blobfish.twins.stripe.params import Fields, Maybe, Params, given

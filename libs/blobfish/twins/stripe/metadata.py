@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import UNSET
 
-from blobfish.twinkit import doc
-from blobfish.twins.stripe.errors import clipped, invalid_request
+from blobfish.twinkit import clipped, doc
+from blobfish.twins.stripe.errors import invalid_request
 from blobfish.twins.stripe.params import Clearable
 
 MAX_KEYS = 50

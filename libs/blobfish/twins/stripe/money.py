@@ -1,6 +1,7 @@
 """Currencies, and the bounds on what can be charged in them. Amounts are in a currency's smallest unit."""
 
-from blobfish.twins.stripe.errors import clipped, invalid_request
+from blobfish.twinkit import clipped
+from blobfish.twins.stripe.errors import invalid_request
 
 MAX_AMOUNT = 99_999_999
 

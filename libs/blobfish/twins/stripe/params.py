@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from blobfish.twinkit import doc
-from blobfish.twins.stripe.errors import clipped, invalid_request
+from blobfish.twinkit import clipped, doc
+from blobfish.twins.stripe.errors import invalid_request
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ _EMAIL = re.compile(r"[^@\s]+@[^@\s.]+(\.[^@\s.]+)+")
 
 
 class Fields(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Parameters at any depth. `refused` has those that Stripe knows and this twin turns down, each with why."""
+    """Parameters at any depth."""
 
     refused: ClassVar[Mapping[str, str]] = {}
 
@@ -36,10 +36,6 @@ class Params(Fields, kw_only=True):
     """An operation's parameters. One that extends a nested struct instead declares `expand` itself."""
 
     expand: Expand = UNSET
-
-
-def unmodelled(*names: str) -> dict[str, str]:
-    return dict.fromkeys(names, "this twin does not model it")
 
 
 def assign(row: Struct, params: Struct, *names: str) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta
 
-from blobfish.twinkit import doc
+from blobfish.twinkit import doc, unmodelled
 from blobfish.twins.stripe.entities.addresses import Shipment
 from blobfish.twins.stripe.entities.payment_methods import OTHER_TYPES, MethodType
 from blobfish.twins.stripe.entities.payments import (
@@ -17,7 +17,7 @@ from blobfish.twins.stripe.entities.payments import (
 )
 from blobfish.twins.stripe.lists import Dated
 from blobfish.twins.stripe.metadata import Metadata
-from blobfish.twins.stripe.params import Clearable, Fields, Maybe, Params, Positive, unmodelled
+from blobfish.twins.stripe.params import Clearable, Fields, Maybe, Params, Positive
 
 IntentId = Annotated[str, doc("The payment intent's id (`pi_...`).")]
 Suffix = Annotated[

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET
 
-from blobfish.twinkit import Call, Refusal, Routes, doc
+from blobfish.twinkit import Call, Refusal, Routes, doc, unmodelled
 from blobfish.twins.stripe import cards, wallet
 from blobfish.twins.stripe.entities.addresses import Address
 from blobfish.twins.stripe.entities.customers import customers
@@ -18,7 +18,7 @@ from blobfish.twins.stripe.entities.resource import fetch
 from blobfish.twins.stripe.errors import exclusive, invalid_request, missing_param, no_such
 from blobfish.twins.stripe.lists import Listing, Paged, filters, listing
 from blobfish.twins.stripe.metadata import Metadata, merged
-from blobfish.twins.stripe.params import Clearable, Fields, Maybe, Params, assign, check_email, given, unmodelled
+from blobfish.twins.stripe.params import Clearable, Fields, Maybe, Params, assign, check_email, given
 
 api = Routes("/v1/payment_methods", group="payment_methods")
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta
 
-from blobfish.twinkit import Call, Field, Routes, doc, matching
+from blobfish.twinkit import Call, Field, Routes, doc, matching, unmodelled
 from blobfish.twins.stripe.entities.catalog import (
     BillingScheme,
     Interval,
@@ -20,7 +20,7 @@ from blobfish.twins.stripe.errors import exclusive, invalid_request, missing_par
 from blobfish.twins.stripe.lists import Dated, Listing, filters, listing
 from blobfish.twins.stripe.metadata import Metadata, merged
 from blobfish.twins.stripe.money import currency_code
-from blobfish.twins.stripe.params import Clearable, Expand, Fields, Maybe, Params, assign, given, unmodelled
+from blobfish.twins.stripe.params import Clearable, Expand, Fields, Maybe, Params, assign, given
 from blobfish.twins.stripe.pricing import PriceTerms, TierTerms, new_price, read_tiers
 from blobfish.twins.stripe.products import ProductData, new_product
 

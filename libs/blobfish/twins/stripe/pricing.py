@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta
 
-from blobfish.twinkit import Call, doc
+from blobfish.twinkit import Call, clipped, doc, unmodelled
 from blobfish.twins.stripe.entities.catalog import (
     CustomUnitAmount,
     Interval,
@@ -17,10 +17,10 @@ from blobfish.twins.stripe.entities.catalog import (
     UsageType,
     prices,
 )
-from blobfish.twins.stripe.errors import clipped, exclusive, invalid_request, missing_param
+from blobfish.twins.stripe.errors import exclusive, invalid_request, missing_param
 from blobfish.twins.stripe.metadata import Metadata, merged
 from blobfish.twins.stripe.money import MAX_AMOUNT, currency_code
-from blobfish.twins.stripe.params import Fields, Maybe, Positive, given, unmodelled
+from blobfish.twins.stripe.params import Fields, Maybe, Positive, given
 
 Cents = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
 # Not a Literal: beside `int`, msgspec's lax mode would read "inf" as a number, and refuse it.

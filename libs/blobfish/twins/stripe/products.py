@@ -4,8 +4,7 @@ from typing import Annotated
 from msgspec import UNSET, Meta
 from msgspec.structs import replace
 
-from blobfish.twinkit import Call, Routes, doc, matching
-from blobfish.twinkit.query import RowId
+from blobfish.twinkit import Call, Routes, RowId, clipped, doc, matching, unmodelled
 from blobfish.twins.stripe.entities.catalog import (
     MarketingFeature,
     PackageDimensions,
@@ -15,7 +14,7 @@ from blobfish.twins.stripe.entities.catalog import (
     products,
 )
 from blobfish.twins.stripe.entities.resource import Deleted, fetch
-from blobfish.twins.stripe.errors import clipped, exclusive, invalid_request
+from blobfish.twins.stripe.errors import exclusive, invalid_request
 from blobfish.twins.stripe.lists import NOT_DELETED, Dated, Listing, filters, listing
 from blobfish.twins.stripe.metadata import Metadata, merged
 from blobfish.twins.stripe.params import (
@@ -28,7 +27,6 @@ from blobfish.twins.stripe.params import (
     check_statement_text,
     check_url,
     given,
-    unmodelled,
 )
 from blobfish.twins.stripe.pricing import PriceTerms, new_price
 

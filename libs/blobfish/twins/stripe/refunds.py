@@ -2,14 +2,14 @@ from typing import Annotated
 
 from msgspec import UNSET
 
-from blobfish.twinkit import Call, Routes, doc
+from blobfish.twinkit import Call, Routes, doc, unmodelled
 from blobfish.twins.stripe.entities.payments import Charge, Refund, RefundReason, charges, payment_intents, refunds
 from blobfish.twins.stripe.entities.resource import fetch
 from blobfish.twins.stripe.errors import exclusive, invalid_request
 from blobfish.twins.stripe.lists import Dated, Listing, filters, listing
 from blobfish.twins.stripe.metadata import Metadata, merged
 from blobfish.twins.stripe.money import written
-from blobfish.twins.stripe.params import Maybe, Params, Positive, unmodelled
+from blobfish.twins.stripe.params import Maybe, Params, Positive
 
 api = Routes("/v1/refunds", group="refunds")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from blobfish.twinkit.query import EVERYTHING, Predicate
+from blobfish.twinkit import EVERYTHING, Predicate
 
 FieldType = Literal[
     "address", "boolean", "combobox", "currency", "date", "datetime", "double", "email", "id", "int", "percent",

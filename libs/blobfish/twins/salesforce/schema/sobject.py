@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from blobfish.twinkit import Call, Field, Table
-from blobfish.twinkit.query import EVERYTHING
+from blobfish.twinkit import EVERYTHING, Call, Field, Table
 from blobfish.twins.salesforce.ids import id_format
 from blobfish.twins.salesforce.schema.fields import AUDIT, IS_DELETED, SField
 

@@ -7,9 +7,8 @@ from decimal import ROUND_HALF_UP, Decimal
 
 import msgspec
 
-from blobfish.twinkit import Refusal
-from blobfish.twinkit.query import Scalar
-from blobfish.twins.salesforce.errors import refusal, shortened
+from blobfish.twinkit import Refusal, Scalar, clipped
+from blobfish.twins.salesforce.errors import refusal
 from blobfish.twins.salesforce.ids import canonical_id
 from blobfish.twins.salesforce.schema.fields import SField
 
@@ -56,7 +55,7 @@ def stored_value(field: SField, sent: object) -> Scalar:
 
 def unreadable(field: SField, value: object) -> Refusal:
     token = _JSON_TOKENS.get(type(value)) or f"VALUE_{str(value).upper()}"
-    message = f"Cannot deserialize instance of {field.type} from {token} value {shortened(value)} for {field.name}"
+    message = f"Cannot deserialize instance of {field.type} from {token} value {clipped(value)} for {field.name}"
     return refusal("JSON_PARSER_ERROR", message)
 
 
@@ -72,10 +71,10 @@ def _text(field: SField, text: str) -> str:
     if "\0" in text:
         raise refusal("JSON_PARSER_ERROR", f"The value of {field.name} holds a NUL character")
     if field.restricted and text.casefold() not in field.spellings:
-        problem = f"bad value for restricted picklist field: {shortened(text)}"
+        problem = f"bad value for restricted picklist field: {clipped(text)}"
         raise field_error("INVALID_OR_NULL_FOR_RESTRICTED_PICKLIST", field, problem)
     if len(text) > field.size:
-        problem = f"data value too large: {shortened(text)} (max length={field.size})"
+        problem = f"data value too large: {clipped(text)} (max length={field.size})"
         raise field_error("STRING_TOO_LONG", field, problem)
     if field.type != "email":
         return field.spellings.get(text.casefold(), text)
@@ -87,13 +86,13 @@ def _text(field: SField, text: str) -> str:
 def _id(field: SField, text: str) -> str:
     if found := canonical_id(text):
         return found
-    raise field_error("MALFORMED_ID", field, f"id value of incorrect type: {shortened(text)}")
+    raise field_error("MALFORMED_ID", field, f"id value of incorrect type: {clipped(text)}")
 
 
 def _number(field: SField, number: Decimal, sent: object) -> int | float:
     low, high = field.bounds or (-math.inf, math.inf)
     if number.copy_abs() >= 10 ** (field.size - field.scale) or not low <= float(number) <= high:
-        problem = f"value outside of valid range on numeric field: {shortened(sent)}"
+        problem = f"value outside of valid range on numeric field: {clipped(sent)}"
         raise field_error("NUMBER_OUTSIDE_VALID_RANGE", field, problem)
     if field.is_decimal:
         return float(number.quantize(_CENT, ROUND_HALF_UP) if field.type == "currency" else number)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from blobfish.twins.salesforce.errors import not_found, shortened
+from blobfish.twinkit import clipped
+from blobfish.twins.salesforce.errors import not_found
 from blobfish.twins.salesforce.schema.fields import Lookup, SField
 from blobfish.twins.salesforce.schema.sobject import SObject
 from blobfish.twins.salesforce.sobjects.account import ACCOUNT
@@ -29,7 +30,7 @@ def resource(name: str) -> SObject:
     """The sObject that a URL names."""
     if sobject := named(name):
         return sobject
-    raise not_found(f"The requested resource does not exist: '{shortened(name)}' is not one of {NAMES}")
+    raise not_found(f"The requested resource does not exist: '{clipped(name)}' is not one of {NAMES}")
 
 
 def children(parent: SObject) -> Iterator[tuple[SObject, SField, Lookup]]:

@@ -1,7 +1,6 @@
 """User, and which one a call runs as. A user is never deleted, only deactivated."""
 
-from blobfish.twinkit import Call, Field
-from blobfish.twinkit.query import RowId
+from blobfish.twinkit import Call, Field, RowId
 from blobfish.twins.salesforce.errors import refusal
 from blobfish.twins.salesforce.ids import with_checksum
 from blobfish.twins.salesforce.schema.fields import (

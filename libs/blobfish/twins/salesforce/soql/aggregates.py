@@ -6,16 +6,14 @@ from datetime import date
 from itertools import count
 from typing import Any
 
-from blobfish.twinkit import Call
-from blobfish.twinkit.query import EVERYTHING, Aggregate, Expression, Order, Predicate
-from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal, shortened
+from blobfish.twinkit import EVERYTHING, Aggregate, Call, Expression, Order, Predicate, clipped
+from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal
 from blobfish.twins.salesforce.schema.fields import SField
 from blobfish.twins.salesforce.schema.sobject import Record
 from blobfish.twins.salesforce.soql import syntax
 from blobfish.twins.salesforce.soql.columns import Column, Scope
 from blobfish.twins.salesforce.soql.conditions import Conditions
-from blobfish.twins.salesforce.soql.ordering import orders
-from blobfish.twins.salesforce.soql.source import AGGREGATES, Source, plain_column
+from blobfish.twins.salesforce.soql.source import AGGREGATES, Source, orders, plain_column
 
 MAX_GROUPS = 2000
 
@@ -78,7 +76,7 @@ def summary(select: syntax.Select, source: Source, today: date) -> Summary:
         column = resolve(item.term)
         name = item.alias or (f"expr{next(unnamed)}" if item.term.function else column.field.name)
         if name.lower() in ("attributes", *map(str.lower, outputs)):
-            raise malformed_query(f"duplicate alias: {shortened(name)}")
+            raise malformed_query(f"duplicate alias: {clipped(name)}")
         outputs[name] = column
     having = Conditions(resolve, today).compile(select.having) if select.having else EVERYTHING
     order = orders(select.order_by or (), resolve)

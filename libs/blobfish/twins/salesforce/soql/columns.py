@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from blobfish.twinkit import Field, Refusal
-from blobfish.twinkit.query import Expression, Folded, Joined, RowId
-from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal, shortened
+from blobfish.twinkit import Expression, Field, Folded, Joined, Ranked, Refusal, RowId, clipped
+from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal
 from blobfish.twins.salesforce.schema.fields import ADDRESS_PARTS, SField
 from blobfish.twins.salesforce.schema.sobject import SObject
 from blobfish.twins.salesforce.sobjects import SOBJECTS
-from blobfish.twins.salesforce.soql.picklist_order import place
 
 MAX_LEVELS = 5
 MAX_JOINS = 500
@@ -54,8 +52,9 @@ class Column:
 
     @property
     def sort_keys(self) -> tuple[Expression, ...]:
+        """A picklist sorts in the order of its values, not by alphabet."""
         if self.field.type == "picklist":
-            return place(self.sobject, self.field, self.source), self.comparable
+            return Ranked(self.source, tuple(self.field.choices)), self.comparable
         return (self.comparable,)
 
     def read(self, values: Sequence[Any]) -> Any:
@@ -88,14 +87,14 @@ class Scope:
         for number, step in enumerate(steps, 1):
             reference = sobject.relationship(step)
             if reference is None or reference.lookup is None:
-                raise _no_such(f"Didn't understand relationship '{shortened(step)}' in field path", sobject)
+                raise _no_such(f"Didn't understand relationship '{clipped(step)}' in field path", sobject)
             parent = _column(sobject, reference, parent)
             if parent.polymorphic:
                 return _shared_column(parent, reference.lookup.targets, ".".join([*steps[number:], name]))
             sobject = SOBJECTS[reference.lookup.targets[0]]
         field = sobject.field(name)
         if field is None:
-            raise _no_such(f"No such column '{shortened(name)}'", sobject)
+            raise _no_such(f"No such column '{clipped(name)}'", sobject)
         return _column(sobject, field, parent)
 
     def _count_joins(self, levels: int) -> None:
@@ -128,7 +127,7 @@ def _shared_column(parent: Column, targets: Sequence[str], name: str) -> Column:
     if name.lower() == "id":
         return Column(first, first.fields["Id"], parent.sources, parent)
     if name.lower() != "name":
-        raise not_modelled(f"{parent.relationship}.{shortened(name)}: a polymorphic parent has only Id and Name here")
+        raise not_modelled(f"{parent.relationship}.{clipped(name)}: a polymorphic parent has only Id and Name here")
     sources = tuple(parent.above(Field(target.name_field), target) for target in map(SOBJECTS.__getitem__, targets))
     return Column(first, first.fields["Name"], sources, parent)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import cast
 
-from blobfish.twinkit.query import All, AnyOf, Compare, Expression, Folded, Like, Operator, Predicate, Scalar
+from blobfish.twinkit import All, AnyOf, Compare, Expression, Folded, Like, Operator, Predicate, Scalar
 from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal
 from blobfish.twins.salesforce.soql import syntax
 from blobfish.twins.salesforce.soql.columns import Column

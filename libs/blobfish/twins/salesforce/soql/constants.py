@@ -4,9 +4,8 @@ import re
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from blobfish.twinkit import Refusal
-from blobfish.twinkit.query import Scalar
-from blobfish.twins.salesforce.errors import malformed_query, refusal, shortened
+from blobfish.twinkit import Refusal, Scalar, clipped
+from blobfish.twins.salesforce.errors import malformed_query, refusal
 from blobfish.twins.salesforce.ids import canonical_id
 from blobfish.twins.salesforce.schema.fields import SField
 from blobfish.twins.salesforce.schema.values import YEARS, stamp
@@ -80,7 +79,7 @@ def _unescaped(text: str, kept: str = "") -> str:
         if (character or code) in kept:
             return "\\" + (character or code)
         if character in (None, "\0"):
-            raise malformed_query(f"Invalid string literal '{shortened(text)}'. Illegal character sequence '\\{code}'.")
+            raise malformed_query(f"Invalid string literal '{clipped(text)}'. Illegal character sequence '\\{code}'.")
         return str(character)
 
     if len(text) > MAX_TEXT:
@@ -89,13 +88,13 @@ def _unescaped(text: str, kept: str = "") -> str:
         # Two \u escapes may be the halves of one character.
         return _ESCAPE.sub(replace, text).encode("utf-16", "surrogatepass").decode("utf-16")
     except UnicodeDecodeError:
-        raise malformed_query(f"Invalid string literal '{shortened(text)}'. It holds half a surrogate pair.") from None
+        raise malformed_query(f"Invalid string literal '{clipped(text)}'. It holds half a surrogate pair.") from None
 
 
 def _id(text: str) -> str:
     if found := canonical_id(text):
         return found
-    raise bad_operator(f"invalid ID field: {shortened(text)}")
+    raise bad_operator(f"invalid ID field: {clipped(text)}")
 
 
 def _midnight(field: SField, day: date) -> str:

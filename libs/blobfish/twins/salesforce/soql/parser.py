@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from blobfish.twinkit import Refusal
-from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal, shortened
+from blobfish.twinkit import Refusal, clipped
+from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal
 from blobfish.twins.salesforce.soql import syntax
 
 if TYPE_CHECKING:
@@ -53,9 +53,7 @@ def parse(text: str) -> syntax.Select:
 
 def _unexpected(found: str, line: int, column: int) -> Refusal:
     hint = _HINTS.get(found.upper(), "")
-    return malformed_query(
-        f"ERROR at Row:{line}:Column:{column}\nunexpected token: '{shortened(found)}'\n{hint}".strip()
-    )
+    return malformed_query(f"ERROR at Row:{line}:Column:{column}\nunexpected token: '{clipped(found)}'\n{hint}".strip())
 
 
 @cache
@@ -81,7 +79,7 @@ class _Builder:
         return syntax.Item(parts[0], parts[1] and str(parts[1]))
 
     def child_query(self, parts: list[syntax.Select]) -> None:
-        raise not_modelled(f"child subqueries. Query the {shortened(parts[0].sobject)} by their parent's id instead")
+        raise not_modelled(f"child subqueries. Query the {clipped(parts[0].sobject)} by their parent's id instead")
 
     def term(self, parts: list[Token]) -> syntax.Term:
         return syntax.Term(str(parts[0]))

@@ -3,7 +3,8 @@
 import re
 from datetime import date, timedelta
 
-from blobfish.twins.salesforce.errors import malformed_query, shortened
+from blobfish.twinkit import clipped
+from blobfish.twins.salesforce.errors import malformed_query
 
 _UNIT = r"(?:FISCAL_(?=QUARTER|YEAR))?(?P<unit>DAY|WEEK|MONTH|QUARTER|YEAR)"
 _ADJACENT = re.compile(rf"(?P<which>LAST|THIS|NEXT)_(?!DAY){_UNIT}")
@@ -40,9 +41,7 @@ def _span(literal: str) -> tuple[str, int, int]:
         unit, count = found["unit"], int(found["n"])
         # The last n days take in today as well; the last n of any longer unit leave the current one out.
         return (unit, 1, count) if found["which"] == "NEXT" else (unit, -count, 0 if unit == "DAY" else -1)
-    raise malformed_query(
-        f"unexpected token: '{shortened(literal)}'\nIt is no date literal; text goes in single quotes."
-    )
+    raise malformed_query(f"unexpected token: '{clipped(literal)}'\nIt is no date literal; text goes in single quotes.")
 
 
 def _start(unit: str, today: date, steps: int) -> date:

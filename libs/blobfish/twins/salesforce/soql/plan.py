@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from blobfish.twinkit import Call
-from blobfish.twinkit.query import Expression, Order, Position
-from blobfish.twins.salesforce.errors import malformed_query, refusal, shortened
+from blobfish.twinkit import Call, Expression, Order, Position, clipped
+from blobfish.twins.salesforce.errors import malformed_query, refusal
 from blobfish.twins.salesforce.soql import syntax
 from blobfish.twins.salesforce.soql.aggregates import Summary, summarises, summary
 from blobfish.twins.salesforce.soql.columns import Column, Scope
-from blobfish.twins.salesforce.soql.ordering import orders
 from blobfish.twins.salesforce.soql.parser import parse
 from blobfish.twins.salesforce.soql.projection import Projection
-from blobfish.twins.salesforce.soql.source import Source, plain_column, source
+from blobfish.twins.salesforce.soql.source import Source, orders, plain_column, source
 
 MAX_OFFSET = 2000
 MAX_WITH_ALL_FIELDS = 200
@@ -79,7 +77,7 @@ def _selected(select: syntax.Select, scope: Scope) -> Iterator[Column]:
 
 def _field_set(select: syntax.Select, scope: Scope, name: str) -> list[Column]:
     if name not in _FIELD_SETS:
-        raise malformed_query(f"FIELDS() takes ALL, STANDARD or CUSTOM, not '{shortened(name)}'")
+        raise malformed_query(f"FIELDS() takes ALL, STANDARD or CUSTOM, not '{clipped(name)}'")
     if name != "STANDARD" and not _bounded(select):
         raise malformed_query(f"The SOQL FIELDS function must have a LIMIT of at most {MAX_WITH_ALL_FIELDS}")
     return [scope.column(field.name) for field in scope.sobject.fields.values() if field.custom in _FIELD_SETS[name]]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from blobfish.twinkit.query import Expression, RowId
+from blobfish.twinkit import Expression, RowId
 from blobfish.twins.salesforce.schema.sobject import Record
 from blobfish.twins.salesforce.sobjects import BY_KEY_PREFIX
 from blobfish.twins.salesforce.soql.columns import Column

@@ -1,11 +1,15 @@
-"""FROM and WHERE: which records a query is about. Semi-joins live here, as they may stand only at WHERE's top."""
+"""FROM, WHERE and ORDER BY: which records a query is about, and in what order.
 
+Semi-joins live here, as they may stand only at WHERE's top.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from blobfish.twinkit.query import All, Predicate, Query
+from blobfish.twinkit import All, Order, Predicate, Query, clipped
 from blobfish.twins.salesforce import sobjects
-from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal, shortened
+from blobfish.twins.salesforce.errors import malformed_query, not_modelled, refusal
 from blobfish.twins.salesforce.soql import syntax
 from blobfish.twins.salesforce.soql.columns import Column, Scope
 from blobfish.twins.salesforce.soql.conditions import Conditions
@@ -13,6 +17,7 @@ from blobfish.twins.salesforce.soql.constants import bad_operator
 
 AGGREGATES = frozenset({"AVG", "COUNT", "COUNT_DISTINCT", "MAX", "MIN", "SUM"})
 MAX_SEMI_JOINS = 2
+MAX_SORTS = 32
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Source:
 def source(select: syntax.Select, today: date, *, with_deleted: bool, inner: bool = False) -> Source:
     sobject = sobjects.named(select.sobject)
     if sobject is None:
-        message = f"sObject type '{shortened(select.sobject)}' is not supported. This org has {sobjects.NAMES}."
+        message = f"sObject type '{clipped(select.sobject)}' is not supported. This org has {sobjects.NAMES}."
         raise refusal("INVALID_TYPE", message)
     scope = Scope(sobject, select.alias)
     conditions = Conditions(lambda term: plain_column(scope, term), today)
@@ -47,10 +52,22 @@ def source(select: syntax.Select, today: date, *, with_deleted: bool, inner: boo
 def plain_column(scope: Scope, term: syntax.Term) -> Column:
     """The column of a term that may not be a function."""
     if term.function in AGGREGATES or term.function == "FIELDS":
-        raise malformed_query(f"{term.function}({shortened(term.path)}) is not allowed in this part of the query")
+        raise malformed_query(f"{term.function}({clipped(term.path)}) is not allowed in this part of the query")
     if term.function:
-        raise not_modelled(f"the function {shortened(term.function)}()")
+        raise not_modelled(f"the function {clipped(term.function)}()")
     return scope.column(term.path)
+
+
+def orders(sorts: Sequence[syntax.Sort], resolve: Callable[[syntax.Term], Column]) -> list[Order]:
+    if len(sorts) > MAX_SORTS:
+        raise malformed_query(f"ORDER BY takes at most {MAX_SORTS} fields")
+    found = []
+    for sort in sorts:
+        column = resolve(sort.term)
+        if not column.field.sortable:
+            raise refusal("INVALID_FIELD", f"field '{column.field.name}' can not be sorted in a query call")
+        found += [Order(key, sort.descending, sort.nulls_first) for key in column.sort_keys]
+    return found
 
 
 def _conjuncts(condition: syntax.Condition | None) -> list[syntax.Condition]:

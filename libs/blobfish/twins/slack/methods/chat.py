@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from blobfish.twinkit import Call, Field, doc
+from blobfish.twinkit import Call, Field, doc, unmodelled
 from blobfish.twins.slack.access import (
     SLACKBOT_ID,
     caller,
@@ -53,11 +53,15 @@ class NewMessage(Content, kw_only=True):
 
 
 class Post(NewMessage, kw_only=True):
+    refused = unmodelled("current_draft_last_updated_ts")
+
     reply_broadcast: Annotated[bool, doc("With `thread_ts`, show the reply in the channel too.")] = False
     metadata: Metadata = None
 
 
 class PostEphemeral(NewMessage, kw_only=True):
+    refused = unmodelled("metadata")
+
     user: Annotated[str, doc("The id of the member who will see it.")]
 
 
@@ -67,6 +71,8 @@ class MeMessage(Struct):
 
 
 class Update(Content, kw_only=True):
+    refused = unmodelled("file_ids", "unfurled_attachments")
+
     channel: ChannelId
     ts: Ts
     reply_broadcast: Annotated[bool, doc("Show this reply in the channel too. Send it with no new content.")] = False

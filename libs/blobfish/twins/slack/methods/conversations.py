@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from blobfish.twinkit import Call, Field, doc
-from blobfish.twinkit.query import AnyOf, Predicate, matching
+from blobfish.twinkit import AnyOf, Call, Field, Predicate, doc, matching
 from blobfish.twins.slack.access import caller_id, conversations_of, find_conversation, find_user, visible_to
 from blobfish.twins.slack.dialect import Methods
 from blobfish.twins.slack.entities import conversations, members

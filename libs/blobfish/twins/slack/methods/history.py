@@ -3,8 +3,7 @@
 import re
 from typing import Annotated
 
-from blobfish.twinkit import Call, Field, doc
-from blobfish.twinkit.query import Compare, Predicate
+from blobfish.twinkit import Call, Compare, Field, Predicate, doc
 from blobfish.twins.slack.access import find_conversation, find_readable, require_member
 from blobfish.twins.slack.dialect import Methods
 from blobfish.twins.slack.entities import Message, members, messages

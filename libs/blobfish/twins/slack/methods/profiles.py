@@ -7,8 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from blobfish.twinkit import Call, Field, Invalid, doc
-from blobfish.twinkit.params import bind
+from blobfish.twinkit import Call, Field, Invalid, bind, doc
 from blobfish.twins.slack.access import caller, caller_id, find_user
 from blobfish.twins.slack.dialect import Methods, pointer
 from blobfish.twins.slack.entities import Profile, User, users

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from blobfish.twinkit import Call, Field, doc
-from blobfish.twinkit.query import Position, Query
+from blobfish.twinkit import Call, Field, Position, Query, doc, unmodelled
 from blobfish.twins.slack.access import (
     caller,
     caller_id,
@@ -47,6 +46,8 @@ class Add(Struct):
 
 class Item(Struct, kw_only=True):
     """Optional, because Slack also takes a file in place of a message."""
+
+    refused = unmodelled("file", "file_comment")
 
     channel: Channel = ""
     timestamp: Timestamp = ""

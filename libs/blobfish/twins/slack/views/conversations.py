@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from blobfish.twinkit import Call, Field
-from blobfish.twinkit.query import Aggregate
+from blobfish.twinkit import Aggregate, Call, Field
 from blobfish.twins.slack.access import TEAM_ID, caller_id, find_user, membership
 from blobfish.twins.slack.entities import Conversation, Member, members, messages
 from blobfish.twins.slack.entities.messages import IN_TIMELINE

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from blobfish.twinkit import Call, Field
-from blobfish.twinkit.query import Aggregate
+from blobfish.twinkit import Aggregate, Call, Field
 from blobfish.twins.slack.access import TEAM_ID, caller_id, find_user
 from blobfish.twins.slack.entities import Message, messages, reactions
 from blobfish.twins.slack.errors import Json

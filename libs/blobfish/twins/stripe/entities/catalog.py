@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, field
 from msgspec.structs import replace
 
-from blobfish.twinkit import Table, doc, prefixed
+from blobfish.twinkit import Table, doc, prefixed, unmodelled
 from blobfish.twins.stripe.entities.resource import Resource
-from blobfish.twins.stripe.params import Fields, Maybe, Positive, unmodelled
+from blobfish.twins.stripe.params import Fields, Maybe, Positive
 
 Interval = Literal["day", "week", "month", "year"]
 UsageType = Literal["licensed", "metered"]

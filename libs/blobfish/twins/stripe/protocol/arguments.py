@@ -11,8 +11,8 @@ from typing import Any
 
 from msgspec import inspect
 
-from blobfish.twinkit import Refusal
-from blobfish.twins.stripe.errors import clipped, invalid_request, missing_param, unknown_param
+from blobfish.twinkit import Refusal, clipped, refused_by
+from blobfish.twins.stripe.errors import invalid_request, missing_param, unknown_param
 
 MAX_TEXT_LENGTH = 5000
 MAX_INTEGER = 10**18 - 1
@@ -99,7 +99,7 @@ def _struct(shape: inspect.StructType) -> Reader:
     readers = {field.encode_name: _compile(field.type) for field in shape.fields}
     required = [field.encode_name for field in shape.fields if field.required]
     nullable = {field.encode_name for field in shape.fields if inspect.NoneType() in _members(field.type)}
-    refused = getattr(shape.cls, "refused", {})
+    refused = refused_by(shape.cls)
 
     def read(value: Any, param: str) -> dict[str, Any]:
         if not isinstance(value, dict):

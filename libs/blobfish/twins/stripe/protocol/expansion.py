@@ -7,14 +7,14 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from blobfish.twinkit import Call, Operation, Table
+from blobfish.twinkit import Call, Operation, Table, clipped
 from blobfish.twins.stripe.charges import ListChargeRefunds, list_refunds
 from blobfish.twins.stripe.entities.catalog import Price, Product, prices, products
 from blobfish.twins.stripe.entities.customers import Customer, customers
 from blobfish.twins.stripe.entities.payment_methods import PaymentMethod, payment_methods
 from blobfish.twins.stripe.entities.payments import Charge, PaymentIntent, Refund, charges, payment_intents
 from blobfish.twins.stripe.entities.resource import Resource
-from blobfish.twins.stripe.errors import clipped, invalid_request
+from blobfish.twins.stripe.errors import invalid_request
 from blobfish.twins.stripe.lists import Listing
 
 MAX_LEVELS = 4

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from blobfish.twinkit import Refusal
-from blobfish.twins.stripe.errors import clipped, invalid_request
+from blobfish.twinkit import Refusal, clipped
+from blobfish.twins.stripe.errors import invalid_request
 
 MAX_BRACKETS = 8
 
