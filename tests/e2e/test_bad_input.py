@@ -104,7 +104,19 @@ def test_a_wrong_field_is_named(http, body, named):
 
 
 @pytest.mark.parametrize(
-    "query", ["limit=0", "limit=x", "cursor=%00", "task=%00", f"step={10**30}", "ok=maybe", "sesion_id=1", "task=%ff"]
+    "query",
+    [
+        "limit=0",
+        "limit=x",
+        "cursor=%00",
+        "task=%00",
+        f"step={10**30}",
+        "ok=maybe",
+        "step=null",
+        "latency_ms=nan",
+        "sesion_id=1",
+        "task=%ff",
+    ],
 )
 def test_a_wrong_query_parameter(env, query):
     assert refusal(env.http.get(f"{env.url}/activity?{query}")) == (400, "invalid_request")

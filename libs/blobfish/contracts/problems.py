@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from blobfish.twinkit import clipped
+
 
 class Problem(Exception):
     """Becomes `{"error": code, "message": message, **details}`. The message gives the cause and the remedy."""
@@ -18,13 +20,8 @@ class Problem(Exception):
         return {"error": self.code, "message": self.message, **self.details}
 
 
-def shortened(text: str) -> str:
-    """A caller's text, cut to a length that can be quoted in a message."""
-    return text if len(text) <= 100 else f"{text[:100]}..."
-
-
 def not_found(kind: str, name: str) -> Problem:
-    return Problem(404, f"{kind}_not_found", f"There is no {kind} {shortened(name)!r}. Check the id and the account.")
+    return Problem(404, f"{kind}_not_found", f"There is no {kind} {clipped(name)!r}. Check the id and the account.")
 
 
 def invalid(message: str) -> Problem:

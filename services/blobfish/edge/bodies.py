@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from blobfish.contracts.problems import shortened
 from blobfish.contracts.world import Unreadable
+from blobfish.twinkit import clipped
 
 MAX_BODY_BYTES = 10 * 1024 * 1024
 
@@ -33,7 +33,7 @@ async def read_body(headers: Mapping[str, str], receive: Receive) -> bytes | Unr
 
 def _decompress(data: bytes, encoding: str) -> bytes | Unreadable:
     if encoding not in ("gzip", "x-gzip", "deflate"):
-        return Unreadable(False, f"Content-Encoding {shortened(encoding)!r} is not supported. Use gzip or deflate.")
+        return Unreadable(False, f"Content-Encoding {clipped(encoding)!r} is not supported. Use gzip or deflate.")
     stream = zlib.decompressobj(_GZIP_OR_ZLIB)
     try:
         body = stream.decompress(data, MAX_BODY_BYTES + 1)

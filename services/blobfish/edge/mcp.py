@@ -8,11 +8,11 @@ from typing import Any
 import msgspec
 
 from blobfish.contracts.ids import SHARED
-from blobfish.contracts.problems import Problem, shortened
+from blobfish.contracts.problems import Problem
 from blobfish.contracts.world import GetInstructions, HttpReply, ListTools, Target, ToolCall
 from blobfish.edge.exchange import Incoming, json_reply
 from blobfish.edge.routing import Worlds
-from blobfish.twinkit import Malformed
+from blobfish.twinkit import Malformed, clipped
 from blobfish.twinkit.wire import parse_json
 
 MODERN = "2026-07-28"
@@ -112,7 +112,7 @@ class Mcp:
             case "tools/call":
                 result = await self._call_tool(params)
             case _:
-                raise _RpcError(404, _UNKNOWN_METHOD, f"There is no method {shortened(method)!r}.")
+                raise _RpcError(404, _UNKNOWN_METHOD, f"There is no method {clipped(method)!r}.")
         return result | {"resultType": "complete", "_meta": {f"{_META}serverInfo": _SERVER}}
 
     async def _legacy(self, method: str, params: Json) -> Json:
@@ -129,7 +129,7 @@ class Mcp:
                 return await self._list_tools(params)
             case "tools/call":
                 return await self._call_tool(params)
-        raise _RpcError(200, _UNKNOWN_METHOD, f"There is no method {shortened(method)!r}.")
+        raise _RpcError(200, _UNKNOWN_METHOD, f"There is no method {clipped(method)!r}.")
 
     def _check_modern(self, method: str, params: Json, meta: Json) -> None:
         asked, headers = meta.get(f"{_META}protocolVersion"), self._incoming.request.headers

@@ -4,14 +4,14 @@ import msgspec
 import structlog
 
 from blobfish.contracts import urls
-from blobfish.contracts.problems import Problem, internal, shortened
+from blobfish.contracts.problems import Problem, internal
 from blobfish.contracts.world import GetInstructions, HttpReply, ListTools, RestCall, ToolCall, ToolReply
 from blobfish.engine import execution, tools
 from blobfish.engine.execution import Invocation, Outcome
 from blobfish.engine.specs import row_changes
 from blobfish.state.errors import STORAGE_ERRORS
 from blobfish.state.session import Session
-from blobfish.twinkit import Fault, Invalid, Operation, Refusal, Reply, Twin
+from blobfish.twinkit import Fault, Invalid, Operation, Refusal, Reply, Twin, clipped
 from blobfish.twinkit.params import bind
 from blobfish.world.records import Recording
 from blobfish.world.visit import Visit
@@ -73,7 +73,7 @@ def _use_tool(session: Session, recording: Recording, message: ToolCall) -> Outc
         found = twins[0], twins[0].operations[name]
     if found is None:
         kind = "operation" if message.surface == "operations" else "tool"
-        problem = Problem(404, f"unknown_{kind}", f"There is no {kind} {shortened(name)!r} here.", {"ok": False})
+        problem = Problem(404, f"unknown_{kind}", f"There is no {kind} {clipped(name)!r} here.", {"ok": False})
         outcome = _answer(session, recording, Reply(problem.body, 404, ok=False))
         if name == message.name:
             raise problem

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from blobfish.contracts.control import Grant
 from blobfish.contracts.credentials import AgentClaim
-from blobfish.contracts.problems import Problem, shortened
+from blobfish.contracts.problems import Problem
 from blobfish.contracts.world import Target
 from blobfish.state.session import Session
 from blobfish.state.shard import Shard
-from blobfish.twinkit import Twin
+from blobfish.twinkit import Twin, clipped
 from blobfish.world.shipping import Shipper
 
 
@@ -37,6 +37,6 @@ class Visit:
         twin = self.shard.twins.get(service or only)
         if twin is None:
             mounted = list(self.shard.twins)
-            message = f"This world has no twin {shortened(service or only)!r}. It has: {', '.join(mounted)}."
+            message = f"This world has no twin {clipped(service or only)!r}. It has: {', '.join(mounted)}."
             raise Problem(404, "service_not_mounted", message, {"mounted": mounted})
         return (twin,)

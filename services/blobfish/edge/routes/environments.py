@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import msgspec
 from litestar import Response, Router, delete, get, post
 from litestar.params import FromPath, HeaderParameter
 
@@ -11,8 +10,7 @@ from blobfish.contracts.ids import checked
 from blobfish.contracts.problems import invalid
 from blobfish.edge import gateway
 from blobfish.edge.routes.context import DEFAULT_LIMIT, Context, Ctx, Cursor, Limit
-from blobfish.twinkit import Malformed
-from blobfish.twinkit.wire import parse_pairs
+from blobfish.twinkit import Invalid, Malformed, bind, clipped, parse_pairs
 
 IdempotencyKey = Annotated[str | None, HeaderParameter(name="Idempotency-Key", max_length=255)]
 
@@ -20,6 +18,16 @@ IdempotencyKey = Annotated[str | None, HeaderParameter(name="Idempotency-Key", m
 async def _ask(ctx: Context, kind: type[control.AboutEnvironment], env_id: str, *more: float) -> api.Environment:
     environment = await ctx.control(kind(ctx.key_hash, checked("environment", env_id), *more))
     return gateway.with_links(environment, ctx.incoming.origin)
+
+
+def _filters(ctx: Context) -> ledger.CallFilter:
+    try:
+        sent = parse_pairs(ctx.incoming.request.query)
+        return bind({name: value for name, value in sent if name not in ("limit", "cursor")}, ledger.CallFilter)
+    except Malformed as error:
+        raise invalid(str(error)) from None
+    except Invalid as problem:
+        raise invalid(f"The filter {clipped(problem.path[0])} is wrong: {clipped(problem.detail)}.") from None
 
 
 @post(takes=api.NewEnvironment)
@@ -86,14 +94,7 @@ async def list_calls(
 ) -> api.Activity:
     """The calls made to the environment's twins, newest first."""
     await _ask(ctx, control.GetEnvironment, env_id)
-    try:
-        sent = {
-            name: value for name, value in parse_pairs(ctx.incoming.request.query) if name not in ("limit", "cursor")
-        }
-        where = msgspec.convert(sent, ledger.CallFilter, strict=False)
-    except (Malformed, msgspec.ValidationError) as error:
-        raise invalid(f"A filter is wrong: {str(error)[:300]}") from None
-    return await ctx.bus.request(ledger.LEDGER, ledger.ListCalls(env_id, where, limit, cursor))
+    return await ctx.bus.request(ledger.LEDGER, ledger.ListCalls(env_id, _filters(ctx), limit, cursor))
 
 
 @get("/{env_id:str}/activity/{call_id:str}")
