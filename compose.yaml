@@ -5,9 +5,9 @@ x-stateful: &stateful
   BLOBFISH_REDIS_URL: &redis redis://redis:6379/0
 
 x-health: &health
-  interval: 10s
+  interval: 30s
   timeout: 10s
-  retries: 6
+  retries: 3
   start_period: 30s
 
 x-service: &service

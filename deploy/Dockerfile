@@ -15,5 +15,5 @@ RUN pip install --no-deps . \
 USER 10001
 WORKDIR /data
 EXPOSE 8080
-HEALTHCHECK --interval=10s --timeout=10s CMD ["blobfish", "service", "edge", "--check"]
+HEALTHCHECK --interval=30s --timeout=10s CMD ["blobfish", "service", "edge", "--check"]
 CMD ["blobfish", "up", "--host", "0.0.0.0", "--data-dir", "/data"]

@@ -22,6 +22,7 @@ UNREADABLE = {
     "not an object": ({}, b'"text"'),
     "nested past the limit": ({}, b'{"a":' * 40 + b"1" + b"}" * 40),
     "nested past the stack": ({}, b"[" * 200_000),
+    "too many arrays": ({}, b'{"a": [%b[]]}' % (b"[]," * 250_000)),
     "not gzip": (GZIP, b"plain"),
     "gzip cut short": (GZIP, gzip.compress(b"{}" * 100)[:-10]),
     "an unknown encoding": ({"Content-Encoding": "br"}, b"{}"),
@@ -68,7 +69,9 @@ def test_a_body_past_the_limit(untouched, case):
         assert refusal(untouched.http.post(url, content=content, headers=headers)) == (413, "body_too_large")
 
 
-@pytest.mark.parametrize("content", [b"name=%ff", b"name=%zz", b"name=\xff", b"a=1&" * 6000])
+@pytest.mark.parametrize(
+    "content", [b"name=%ff", b"name=%zz", b"name=\xff", b"a=1&" * 6000, b"name=" + b"%41" * 500_001], ids=len
+)
 def test_a_malformed_form(untouched, content):
     for twin in ("slack", "stripe"):
         path, is_vendor_error = WRITES[twin]
@@ -93,6 +96,7 @@ def test_bodies_as_clients_really_send_them(session):
         ({"services": ["slack"], "ttl_minutes": 10**30}, "ttl_minutes"),
         ({"services": ["slack"], "seed": 10**30}, "seed"),
         ({"services": ["slack"], "name": "a\0b"}, "name"),
+        ({"services": ["slack"], "name": "a\n"}, "name"),
         ({"services": ["slack"], "ttl": 5}, "ttl"),
     ],
 )
@@ -143,8 +147,39 @@ def test_path_tricks_name_nothing(server, env, trick):
     connection.close()
 
 
+def test_a_slash_in_an_id_reaches_no_other_route(env, session):
+    session.add_customer("Ada")
+    for method, path in (
+        ("DELETE", f"{env.url}%2F"),
+        ("DELETE", f"{ENVIRONMENTS}//{env.id}"),
+        ("DELETE", f"{session.url}%2f"),
+        ("POST", f"{session.url}%2Freset"),
+        ("POST", f"{env.world}/services/stripe%2Freset"),
+    ):
+        assert refusal(env.http.request(method, path, headers=session.headers)) == (404, "route_not_found")
+    assert session.added_names() == ["Ada"]
+
+
+def test_an_offer_of_http2_does_not_cost_the_body(server, session):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
+    for body in (b"name=Ada", iter([b"name=", b"Grace"]), b"name=Edsger"):
+        connection.request("POST", "/v1/customers", body, FORM | offer | {"X-API-Key": session.token("stripe")})
+        assert json.load(connection.getresponse())["object"] == "customer"
+    connection.close()
+    assert session.added_names() == ["Ada", "Grace", "Edsger"]
+
+
+def test_every_list_refuses_a_junk_cursor(env):
+    stripe = f"{env.world}/services/stripe"
+    lists = (f"{env.url}/activity", f"{env.world}/sessions", f"{stripe}/state", f"{stripe}/operations")
+    for url in (*lists, ENVIRONMENTS, "/api/v1/auth/keys", "/api/v1/twin/catalog"):
+        assert refusal(env.http.get(url, params={"cursor": "junk"})) == (400, "invalid_request"), url
+
+
 def test_unknown_routes_and_methods_and_bad_headers(env, anonymous):
     assert refusal(anonymous.get("/nothing")) == (404, "route_not_found")
     assert refusal(env.http.get(env.url, headers={"X-Padding": "a" * 66_000})) == (431, "headers_too_large")
+    assert refusal(anonymous.get("/nothing", headers={"Authorization": "Bearer junk"})) == (401, "invalid_credential")
     assert refusal(env.http.put(env.url)) == (405, "method_not_allowed")
     assert refusal(anonymous.get("/healthz", headers={"Host": "a b'c"})) == (400, "invalid_request")

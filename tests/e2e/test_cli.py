@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.backing import eventually, free_port
+from tests.support.backing import eventually, free_port, sql
 from tests.support.platform import ALL_TWINS, answer
 from tests.support.server import Server, client, environment, run_cli
 
@@ -46,7 +46,7 @@ def test_the_quickstart_with_the_credential_that_up_left(server):
     eventually(lambda: "auth.test" in run("twin-runs", "logs", env_id))
     assert run("twin-runs", "logs", env_id, "--service", "salesforce", "--json") == {"calls": []}
     assert env_id in run("twin-runs", "list")
-    assert run("twin-runs", "inspect", env_id, "--json") == created
+    assert run("twin-runs", "inspect", env_id, "--json") == run("twin-runs", "inspect", "--json") == created
     assert f"{world}/services/slack/rest" in run("twin-runs", "gateway", env_id)
     assert run("twin-runs", "reset", env_id, "--json")["resets"] == 1
     assert run("twin-runs", "extend", env_id, "--ttl", 5, "--json")["expires_at"] > created["expires_at"]
@@ -74,7 +74,12 @@ class TestClient:
         assert "no cluster plane" in one_line(
             server.cli("twin-runs", "create", "--twins", "slack", "--plane", "cluster"), 1
         )
-        assert "environment_not_found" in one_line(server.cli("twin-runs", "inspect", "../catalog"), 1)
+        assert "environment_not_found" in one_line(server.cli("twin-runs", "inspect", ".."), 1)
+        assert "holds no slash" in one_line(server.cli("twin-runs", "inspect", "../catalog"), 1)
+        assert "ttl_minutes" in one_line(server.cli("twin-runs", "create", "--twins", "slack", "--ttl", 0), 2)
+        assert "BLOBFISH_API_KEY" in one_line(server.cli("login", BLOBFISH_API_KEY="bf_stale"), 2)
+        nobody = ("--data-dir", server.data, "--account", "acct_" + "f" * 16)
+        assert "no account" in one_line(server.cli("admin", "create-key", *nobody), 1)
         assert "not UTF-8" in one_line(server.cli("twin-runs", "inspect", "\udcff"), 2)
         assert "blobfish up" in one_line(server.cli("twin", "catalog", **unreachable), 1)
         assert "No API key" in one_line(
@@ -90,6 +95,7 @@ class TestClient:
         assert "another --port" in up("--port", server.port)
         assert "is in use" in up("--data-dir", server.data)
         assert "another --data-dir" in up("--data-dir", tmp_path / "file")
+        assert "no user" in up("--data-dir", "~no-such-user/data")
         assert "BLOBFISH_SHARDS" in up(BLOBFISH_SHARDS="many")
         assert "needs BLOBFISH_DATABASE_URL" in up("--split")
         assert "Cannot reach Postgres" in up("--split", BLOBFISH_DATABASE_URL=f"postgresql://127.0.0.1:{free_port()}/x")
@@ -98,6 +104,24 @@ class TestClient:
 def test_an_unreachable_redis_is_one_line(tmp_path, backing):
     variables = backing.fresh() | {"BLOBFISH_REDIS_URL": f"redis://127.0.0.1:{free_port()}"}
     assert "Cannot reach Redis" in one_line(run_cli(tmp_path, "up", "--split", "--port", 0, **variables), 1)
+
+
+def test_a_role_that_cannot_create_tables_is_one_line(tmp_path, backing):
+    variables = backing.fresh()
+    url = variables["BLOBFISH_DATABASE_URL"]
+    sql(url, "CREATE ROLE guest LOGIN PASSWORD 'guest'")
+    sql(url, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    variables["BLOBFISH_DATABASE_URL"] = f"postgresql://guest:guest@{url.partition('@')[2]}"
+    assert "permission denied" in one_line(run_cli(tmp_path, "up", "--split", "--port", 0, **variables), 1)
+
+
+def test_servers_that_take_turns_at_one_address_each_keep_their_key(tmp_path):
+    server, keys = Server(tmp_path), []
+    for folder in ("first", "second", "first"):
+        server.command[server.command.index("--data-dir") + 1] = tmp_path / folder
+        with server:
+            keys.append(server.key)
+    assert keys[0] == keys[2] != keys[1]
 
 
 def test_every_call_of_the_tour_works_as_pasted(tmp_path):

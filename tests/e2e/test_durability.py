@@ -1,8 +1,10 @@
 """What survives a restart, a crash and the loss of every projection."""
 
+import base64
 import os
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import apsw
@@ -110,6 +112,34 @@ def test_calls_wait_in_the_outbox_while_the_ledger_is_dead_and_redis_is_emptied(
     eventually(lambda: env.http.get("/healthz").status_code == 200, 60)
     assert [call["step"] for call in env.calls(10)] == list(range(10, 0, -1))
     Env(env.http, ["slack"]).session()
+
+
+def test_cut_connections_to_postgres_cost_a_503_at_worst(split):
+    server, env = split
+    others = "datname = current_database() AND pid <> pg_backend_pid()"
+    cut = f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}"
+    with ThreadPoolExecutor(4) as pool:
+        extensions = [pool.submit(env.http.post, f"{env.url}/extend") for _ in range(400)]
+        while not extensions[-1].done():
+            control_sql(server, cut)
+    assert {each.result().status_code for each in extensions} <= {200, 503}
+    eventually(lambda: env.http.get(env.url).status_code == 200)
+
+
+def test_an_api_key_never_enters_redis(split):
+    server, env = split
+    url = f"{Env(env.http, ['slack']).world}/services/slack/rest/auth.test"
+    with redis.Redis.from_url(server.variables["BLOBFISH_REDIS_URL"]) as streams, streams.monitor() as monitor:
+        answer(env.http.post(url, params={"token": server.key}, data={"token": server.key}))
+        call = next(each["command"] for each in monitor.listen() if "RestCall" in each["command"])
+    assert "token=redacted" in call
+    assert base64.b64encode(b"token=redacted").decode() in call
+    assert server.key not in call
+
+
+def test_a_world_process_with_another_volume_is_refused(split, tmp_path):
+    result = split[0].cli("service", "world", "--data-dir", tmp_path / "elsewhere")
+    assert (result.returncode, "BLOBFISH_SANDBOX_DIR" in result.stderr) == (1, True)
 
 
 def test_health_names_the_service_that_is_down(split):

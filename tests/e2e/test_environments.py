@@ -43,6 +43,8 @@ def test_an_idempotency_key_makes_one_environment_even_in_a_race(env, http):
         ids = {response.json()["env_id"] for response in pool.map(create, [http] * 6)}
     assert ids == {each["env_id"] for each in answer(http.get(ENVIRONMENTS))["environments"]}
     assert len(ids) == 1
+    spelled_out = {"services": ["slack"], "ttl_minutes": 60, "seed": None}
+    assert http.post(ENVIRONMENTS, json=spelled_out, headers={"Idempotency-Key": "once"}).json()["env_id"] in ids
     assert refusal(create(http, "stripe")) == (422, "idempotency_key_reused")
     assert create(env.http).json()["env_id"] not in ids
 

@@ -87,6 +87,7 @@ def test_modern_results(post):
             {"mcp_protocol_version": "2030-01-01"},
             (400, -32022),
         ),
+        ("tools/list", {"_meta": {}}, {"mcp_protocol_version": "1999-01-01"}, (400, -32022)),
         ("initialize", {}, {}, (404, -32601)),
         ("ping", {}, {}, (404, -32601)),
         ("tools/call", {"name": "nothing"}, {"mcp_name": "nothing"}, (200, -32602)),

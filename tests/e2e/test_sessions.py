@@ -118,7 +118,8 @@ def test_operations_manifest_and_state(env, session):
 def test_resetting_one_twin_leaves_the_others(env, session):
     customer = session.add_customer("Ada")
     session.say("Hello")
-    answer(env.http.post(f"{env.world}/services/stripe/reset", headers=session.headers))
+    for _ in range(2):
+        assert answer(env.http.post(f"{env.world}/services/stripe/reset", headers=session.headers))["step"] == 3
     assert {change["service"] for change in session.diff()["changes"]} == {"slack"}
     assert session.add_customer("Ada")["id"] == customer["id"]
 

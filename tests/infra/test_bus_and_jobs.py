@@ -61,6 +61,18 @@ async def test_a_process_that_has_left_is_known_to_be_gone(ports):
         await ports.bus.request("echo.one", Ping())
 
 
+async def test_a_request_to_a_process_that_is_leaving_is_answered_or_undelivered(ports):
+    async def keep_asking():
+        while True:
+            await ports.bus.request("echo.one", Ping())
+            await asyncio.sleep(0)
+
+    async with ports.bus.serve("echo.one", handling(echo)):
+        askers = [asyncio.create_task(keep_asking()) for _ in range(20)]
+        await asyncio.sleep(0.05)
+    assert {type(outcome) for outcome in await asyncio.gather(*askers, return_exceptions=True)} == {Undelivered}
+
+
 @pytest.mark.parametrize("profile", ["split"])
 async def test_processes_share_an_address_and_none_runs_a_request_that_timed_out(ports, settings):
     heard = []

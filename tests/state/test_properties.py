@@ -108,10 +108,6 @@ class Overlays(RuleBasedStateMachine):
         session.reset_service(service)
         copy.history[session.step :] = [restored]
 
-    @rule(number=picks)
-    def rebuild_from_the_log(self, number):
-        self.pick(number)[1].rebuild()
-
     @precondition(lambda self: len(self.copies) > 1)
     @rule(number=picks)
     def delete(self, number):

@@ -48,8 +48,8 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.variables = variables
         self.is_split = "BLOBFISH_DATABASE_URL" in variables
-        self._command = [*command, "--port", str(self.port), "--data-dir", self.data, *flags]
-        self._command += ["--split"] if self.is_split else []
+        self.command = [*command, "--port", str(self.port), "--data-dir", self.data, *flags]
+        self.command += ["--split"] if self.is_split else []
 
     def __enter__(self):
         self.start()
@@ -61,7 +61,7 @@ class Server:
     def start(self):
         with (self.home / "out").open("w") as out, (self.home / "log").open("a") as log:
             env = environment(self.home, **self.variables)
-            self.process = subprocess.Popen(self._command, cwd=self.home, env=env, stdout=out, stderr=log)
+            self.process = subprocess.Popen(self.command, cwd=self.home, env=env, stdout=out, stderr=log)
         try:
             eventually(self._has_started, 300)
         except BaseException:

@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 
 MAX_TTL_MINUTES = 30 * 24 * 60
 
-Label = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$")]
-Email = Annotated[str, Meta(max_length=254, pattern=r"^[^@\s\x00]+@[^@\s\x00]+$")]
+Label = Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")]
+Email = Annotated[str, Meta(max_length=254, pattern=r"^[^@\s\x00]+@[^@\s\x00]+$(?!\n)")]
 Minutes = Annotated[float, Meta(gt=0, le=MAX_TTL_MINUTES)]
 Status = Literal["provisioning", "ready", "failed", "expired", "terminated"]
 Surface = Literal["rest", "mcp", "tool-calls", "operations"]

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec import ValidationError
+
 from blobfish.twinkit import clipped
 
 
@@ -26,6 +28,19 @@ def not_found(kind: str, name: str) -> Problem:
 
 def invalid(message: str) -> Problem:
     return Problem(400, "invalid_request", message)
+
+
+def misfit(error: ValidationError) -> Problem:
+    """A body that does not fit its struct, with the field named and no pattern quoted."""
+    cause, _, field = str(error).partition(" - at `$.")
+    field = field.rstrip("`")
+    if "matching regex" in cause:
+        cause = "Expected an email address" if field == "email" else "Expected text with no control characters"
+    return invalid(f"`{clipped(field)}` is wrong: {clipped(cause)}." if field else f"{clipped(cause)}.")
+
+
+def bad_cursor() -> Problem:
+    return invalid("The cursor is not one that this list gave. Pass `next_cursor` as it came.")
 
 
 def no_credential() -> Problem:

@@ -27,10 +27,19 @@ def _may_hold_secret(text: str) -> bool:
 
 @cache
 def _prefixes() -> list[str]:
-    vendors = [actor.prefix for twin in installed_twins().values() for actor in twin.actors if actor.prefix]
-    return [KEY_PREFIX, AGENT_MARK, *vendors]
+    return [KEY_PREFIX, AGENT_MARK, *_vendor_prefixes()]
+
+
+def _vendor_prefixes() -> list[str]:
+    twins = installed_twins().values()
+    return [
+        each for twin in twins for each in (*(actor.prefix for actor in twin.actors), *twin.secret_prefixes) if each
+    ]
 
 
 @cache
 def _secret() -> str:
-    return f"(?:{'|'.join(map(re.escape, _prefixes()))})[A-Za-z0-9][A-Za-z0-9_-]{{11,}}"
+    """Ours are known by their hex digits. A vendor's must start a word, or `task_test_results_2026` would be one."""
+    starts_word = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2}))"
+    vendors = [f"{starts_word}{re.escape(prefix)}[A-Za-z0-9][A-Za-z0-9_-]{{11,}}" for prefix in _vendor_prefixes()]
+    return "|".join([f"(?:{KEY_PREFIX}|{AGENT_MARK})[0-9a-f]{{12}}[A-Za-z0-9_]*", *vendors])

@@ -8,6 +8,12 @@ import msgspec
 
 from blobfish.contracts.network import is_loopback
 
+_WANTED = {
+    "open_signup": "it is on or off",
+    "log_level": "it is debug, info, warning or error",
+    "public_url": "it is a scheme and a host with no path, such as https://twins.example",
+}
+
 
 class CannotStart(Exception):
     """The message is one line that says what to do."""
@@ -34,15 +40,16 @@ class Settings(msgspec.Struct, frozen=True):
             return msgspec.convert(values | {k: v for k, v in flags.items() if v is not None}, cls, strict=False)
         except msgspec.ValidationError as error:
             cause, _, name = str(error).partition(" - at `$.")
-            raise CannotStart(f"Correct {variable(name.rstrip('`'))} or its flag: {cause}.") from None
+            name = name.rstrip("`")
+            raise CannotStart(f"Correct {variable(name)} or its flag: {_WANTED.get(name, cause)}.") from None
 
     @property
     def data_path(self) -> Path:
-        return Path(self.data_dir).expanduser()
+        return _expanded(self.data_dir)
 
     @property
     def worlds_path(self) -> Path:
-        return Path(self.sandbox_dir).expanduser() if self.sandbox_dir else self.data_path / "worlds"
+        return _expanded(self.sandbox_dir) if self.sandbox_dir else self.data_path / "worlds"
 
     @property
     def local_url(self) -> str:
@@ -53,6 +60,13 @@ class Settings(msgspec.Struct, frozen=True):
     @property
     def signup_is_open(self) -> bool:
         return is_loopback(self.host) if self.open_signup is None else self.open_signup == "on"
+
+
+def _expanded(folder: str) -> Path:
+    try:
+        return Path(folder).expanduser()
+    except RuntimeError:
+        raise CannotStart(f"The folder {folder} starts with the home of no user. Write it in full.") from None
 
 
 def variable(setting: str) -> str:

@@ -1,6 +1,7 @@
-"""`~/.blobfish/credentials.json`: the server in use and its key, and the keys of other servers.
+"""`~/.blobfish/credentials.json`: the server in use and its key, and every other key that was saved.
 
-A saved key is sent only to the server that it was saved for.
+A saved key is sent only to the address that it was saved for. None is dropped when another takes its place, because
+servers with different data can take turns at one address.
 """
 
 import json
@@ -21,12 +22,14 @@ class _Saved(msgspec.Struct):
     version: int = VERSION
     base_url: str = DEFAULT_BASE_URL
     api_key: str | None = None
-    others: dict[str, str] = {}
+    others: dict[str, list[str]] = {}
 
     @property
-    def keys(self) -> dict[str, str]:
-        keys = {_server(url): key for url, key in self.others.items()}
-        return keys | {_server(self.base_url): self.api_key} if self.api_key else keys
+    def keys(self) -> dict[str, list[str]]:
+        keys = {_server(url): keys for url, keys in self.others.items()}
+        if self.api_key:
+            keys[_server(self.base_url)] = [self.api_key, *keys.get(_server(self.base_url), [])]
+        return keys
 
 
 def path() -> Path:
@@ -46,19 +49,22 @@ def base_url(given: str | None = None) -> str:
 
 
 def api_key(url: str, given: str | None = None) -> str | None:
-    key = (given or os.environ.get("BLOBFISH_API_KEY") or saved_key(url) or "").strip()
+    key = (given or os.environ.get("BLOBFISH_API_KEY") or next(iter(saved_keys(url)), "")).strip()
     if not (key.isascii() and key.isprintable()):
         raise CredentialsError("The API key has characters that no key has. Copy it again.")
     return key or None
 
 
-def saved_key(url: str) -> str | None:
-    return _load().keys.get(_server(url))
+def saved_keys(url: str) -> list[str]:
+    """The one last in use comes first."""
+    return _load().keys.get(_server(url), [])
 
 
 def save(url: str, key: str) -> None:
     """Make this the server in use."""
-    others = {server: other for server, other in _load().keys.items() if server != _server(url)}
+    others = _load().keys
+    if former := [other for other in others.pop(_server(url), []) if other != key]:
+        others[_server(url)] = former
     try:
         write_privately(path(), msgspec.json.format(msgspec.json.encode(_Saved(VERSION, url, key, others))) + b"\n")
     except OSError as error:

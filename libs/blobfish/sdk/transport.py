@@ -15,8 +15,8 @@ Answer = TypeVar("Answer")
 
 
 def segment(text: str) -> str:
-    """An id as exactly one path segment, whatever it holds. Twice, because the server routes on the decoded path."""
-    return quote(quote(text, safe="").replace(".", "%2E"), safe="") or "%20"
+    """An id as exactly one path segment, whatever it holds."""
+    return quote(text, safe="").replace(".", "%2E") or "%20"
 
 
 class Transport:

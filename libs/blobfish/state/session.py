@@ -115,29 +115,33 @@ class Session:
         if all(change.service == service for change in since):
             self.reset()
             return
-        first = {(change.table, change.row_id): change for change in reversed(since) if change.service == service}
-        last = {(change.table, change.row_id): change for change in since if change.service == service}
-        undo = [msgspec.structs.replace(old, before=last[key].after, after=old.before) for key, old in first.items()]
-        if not undo:
+        start = self._head_at(self.inherited_entries)
+        counters = start.counters.get(service, {})
+        undo = self._undoing([change for change in since if change.service == service])
+        if not undo and counters == self.head.counters.get(service, {}):
             return
         with self.shard.transaction():
-            start = self._head_at(self.inherited_entries)
             self.head.steps += 1
-            self.head.counters[service] = start.counters.get(service, {})
+            self.head.counters[service] = counters
             self.head.sums[service] = moved_sum(self._sum(service), visible(undo))
             self._apply(undo)
             self._append(undo)
-
-    def rebuild(self) -> None:
-        """Make the overlay rows again from the log."""
-        with self.shard.transaction():
-            self._truncate(keep=self.head.entries)
-            self._replay()
 
     def delete(self) -> None:
         with self.shard.transaction():
             self._truncate(keep=0)
             self.shard.db.execute("DELETE FROM sessions WHERE number = ?", (self.number,))
+
+    @staticmethod
+    def _undoing(changes: list[Change]) -> list[Change]:
+        """What puts back each row that is not as it was before `changes`, in content or in place."""
+        first = {(change.table, change.row_id): change for change in reversed(changes)}
+        last = {(change.table, change.row_id): change for change in changes}
+        return [
+            msgspec.structs.replace(old, before=last[key].after, after=old.before)
+            for key, old in first.items()
+            if last[key].after != old.before or (old.before and last[key].position != old.position)
+        ]
 
     def _sum(self, service: str) -> str:
         return self.head.sums.get(service) or self.shard.manifest.head.sums[service]
@@ -170,7 +174,7 @@ class Session:
 
     def _replay(self) -> None:
         self._apply({(c.service, c.table, c.row_id): c for c in self._changes(after=0)}.values())
-        self.head = self._head_at(max(self.head.entries, self.inherited_entries))
+        self.head = self._head_at(self.inherited_entries)
         self.shard.db.execute(
             "UPDATE sessions SET generation = ?, inherited_entries = ?, inherited_steps = ?, head = ? WHERE number = ?",
             (self.generation, self.inherited_entries, self.inherited_steps, _pack(self.head), self.number),

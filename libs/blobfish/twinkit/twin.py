@@ -27,7 +27,11 @@ class Actor:
 
 
 class Twin:
-    """The first actor is the default. `most_used` lists the operations that lead a tool list, by id."""
+    """The first actor is the default. `most_used` lists the operations that lead a tool list, by id.
+
+    `secret_prefixes` start the vendor's other credentials, such as live keys, which the ledger redacts as it does the
+    actors' tokens.
+    """
 
     def __init__(
         self,
@@ -41,6 +45,7 @@ class Twin:
         resources: Sequence[Routes],
         seed: Callable[[Seeding], None],
         most_used: Sequence[str] = (),
+        secret_prefixes: Sequence[str] = (),
         slug: str | None = None,
     ) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9]{0,31}", key):
@@ -53,6 +58,7 @@ class Twin:
         self.about = about
         self.dialect = dialect
         self.actors = tuple(actors)
+        self.secret_prefixes = tuple(secret_prefixes)
         self.tables = tuple(tables)
         self.seed = seed
         declared = [operation for routes in resources for operation in routes.operations]

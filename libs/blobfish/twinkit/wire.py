@@ -10,7 +10,9 @@ import msgspec
 import multipart
 
 MAX_DEPTH = 32
+MAX_BRACKETS = 250_000
 MAX_FORM_FIELDS = 5000
+MAX_FORM_ESCAPES = 500_000
 MAX_QUOTED = 100
 
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
@@ -59,6 +61,9 @@ def clipped(value: object) -> str:
 
 def parse_json(data: bytes | str) -> Any:
     raw = (data.encode() if isinstance(data, str) else data).removeprefix(codecs.BOM_UTF8)
+    brackets = raw.count(b"[") + raw.count(b"{")
+    if brackets > MAX_BRACKETS:  # millions of small arrays take seconds to build, and every other call would wait
+        raise Malformed(f"The JSON has more than {MAX_BRACKETS:,} opening brackets.")
     try:
         value = msgspec.json.decode(raw)
     except RecursionError:
@@ -67,7 +72,7 @@ def parse_json(data: bytes | str) -> Any:
         raise Malformed("The JSON is not valid UTF-8.") from None
     except msgspec.DecodeError as error:
         raise Malformed(f"The JSON cannot be read: {error}.") from None
-    if raw.count(b"[") + raw.count(b"{") > MAX_DEPTH:
+    if brackets > MAX_DEPTH:
         check_depth(value)
     return value
 
@@ -85,6 +90,8 @@ def parse_pairs(encoded: bytes | str) -> list[tuple[str, str]]:
         return []
     try:
         text = encoded if isinstance(encoded, str) else encoded.decode()
+        if text.count("%") > MAX_FORM_ESCAPES:
+            raise Malformed(f"The form has more than {MAX_FORM_ESCAPES:,} percent escapes.")
         if _STRAY_PERCENT.search(text):
             raise Malformed("The form has a % that starts no escape; write a literal one as %25.")
         if text.count("&") >= MAX_FORM_FIELDS:

@@ -1,5 +1,6 @@
 """Signing in, and what can be seen without an environment."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -17,13 +18,14 @@ def login(
     as_json: AsJson = False,
 ) -> None:
     """Verify an API key, or mint one, and save it in ~/.blobfish/credentials.json."""
-    with Blobfish(base_url, api_key) as client:
-        url, secret = client.base_url, client.api_key
-        known = _verify(client) if secret else None
-    if known is None or secret is None:
-        with Blobfish(url, anonymous=True) as client:
-            known = minted = client.keys.create("cli", email or _ask_for_email())
-        secret = minted.api_key
+    url = credentials.base_url(base_url)
+    if given := api_key or os.environ.get("BLOBFISH_API_KEY"):
+        secret, known = given.strip(), _identify(url, given)
+        if known is None:
+            source = "Check --api-key" if api_key else "Unset or correct BLOBFISH_API_KEY"
+            raise NoCredential(f"{url} does not accept that key (invalid_credential). {source}.")
+    else:
+        secret, known = _saved_or_minted(url, email)
     credentials.save(url, secret)
     if as_json:
         print_json({"base_url": url, "account_id": known.account_id, "key_id": known.key_id})
@@ -31,12 +33,15 @@ def login(
         print(f"Signed in to {url} as {known.account_id}. The key is in {credentials.path()}.")
 
 
-def key() -> None:
+def key(as_json: AsJson = False) -> None:
     """Print the API key in use, as in: export BLOBFISH_API_KEY=$(blobfish key)"""
     url = credentials.base_url()
     if (secret := credentials.api_key(url)) is None:
         raise NoCredential(f"No API key for {url}. Run `blobfish login`.")
-    print(secret)
+    if as_json:
+        print_json({"base_url": url, "api_key": secret})
+    else:
+        print(secret)
 
 
 def catalog(as_json: AsJson = False) -> None:
@@ -50,12 +55,23 @@ def catalog(as_json: AsJson = False) -> None:
         print_table([("KEY", "NAME", "OPERATIONS", "MOUNTED", "ABOUT"), *rows])
 
 
-def _verify(client: Blobfish) -> api.Key | None:
-    """None for a saved key that has stopped working. One that the user just gave is an error instead."""
+def _saved_or_minted(url: str, email: str | None) -> tuple[str, api.Key]:
+    for secret in credentials.saved_keys(url):
+        if known := _identify(url, secret):
+            if email:
+                print("A saved key works, so no account was opened for --email.", file=sys.stderr)
+            return secret, known
+    with Blobfish(url, anonymous=True) as client:
+        minted = client.keys.create("cli", email or _ask_for_email())
+    return minted.api_key, minted
+
+
+def _identify(url: str, secret: str) -> api.Key | None:
     try:
-        return client.keys.current()
+        with Blobfish(url, secret) as client:
+            return client.keys.current()
     except ApiError as error:
-        if error.status == 401 and client.api_key == credentials.saved_key(client.base_url):
+        if error.status == 401:
             return None
         raise
 

@@ -1,5 +1,6 @@
 """The command tree, and what a failure looks like: one line, and an exit code."""
 
+import os
 import sys
 
 import typer
@@ -38,6 +39,7 @@ def main() -> None:
         print("blobfish: An argument or the terminal is not UTF-8. Check the text and the locale.", file=sys.stderr)
         sys.exit(WRONG_USAGE)
     except (BlobfishError, CannotStart, Problem) as error:
-        is_refused = isinstance(error, ApiError) and error.status == 401
-        print(f"blobfish: {error}{' Run `blobfish login`.' if is_refused else ''}", file=sys.stderr)
-        sys.exit(WRONG_USAGE if is_refused or isinstance(error, CredentialsError) else FAILED)
+        status = error.status if isinstance(error, ApiError) else None
+        remedy = "Correct BLOBFISH_API_KEY." if os.environ.get("BLOBFISH_API_KEY") else "Run `blobfish login`."
+        print(f"blobfish: {error} {remedy}" if status == 401 else f"blobfish: {error}", file=sys.stderr)
+        sys.exit(WRONG_USAGE if status in (400, 401) or isinstance(error, CredentialsError) else FAILED)

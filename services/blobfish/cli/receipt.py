@@ -1,8 +1,10 @@
 """The two files that `twin-runs create` leaves. They hold routes, never the credential."""
 
+import json
 import shlex
 from pathlib import Path
 
+import typer
 from msgspec.structs import asdict
 
 from blobfish.cli.output import as_json
@@ -26,6 +28,16 @@ def routing(environment: api.Environment, base_url: str) -> dict[str, str]:
         "BLOBFISH_TWIN_CONSOLE_ENDPOINT": f"{base_url}/twin/{environment.env_id}",
         "BLOBFISH_PRODUCTION_FALLBACK": "0",
     }
+
+
+def env_id(given: str | None) -> str:
+    """The id that was given, or else the one in this folder's receipt."""
+    if given is not None:
+        return given
+    try:
+        return str(json.loads(Path(RECEIPT_FILE).read_bytes())["env_id"])
+    except (OSError, ValueError, LookupError, TypeError):
+        raise typer.BadParameter(f"name an environment: this folder has no readable {RECEIPT_FILE}.") from None
 
 
 def write(folder: Path, environment: api.Environment, base_url: str) -> None:

@@ -12,7 +12,7 @@ from blobfish.cli.output import AsJson, print_json, print_table
 from blobfish.contracts import api
 from blobfish.sdk import Blobfish
 
-EnvId = Annotated[str, typer.Argument(help="The environment's id, twe_...")]
+EnvId = Annotated[str | None, typer.Argument(help="The environment's id.", show_default="this folder's receipt")]
 Ttl = Annotated[float, typer.Option(help="Minutes of lease.")]
 
 app = typer.Typer(help="Create and manage environments.", no_args_is_help=True)
@@ -56,17 +56,17 @@ def list_(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def inspect(env_id: EnvId, as_json: AsJson = False) -> None:
+def inspect(env_id: EnvId = None, as_json: AsJson = False) -> None:
     """Show an environment."""
     with Blobfish() as client:
-        _report(client.environments.get(env_id), as_json)
+        _report(client.environments.get(receipt.env_id(env_id)), as_json)
 
 
 @app.command()
-def gateway(env_id: EnvId, as_json: AsJson = False) -> None:
+def gateway(env_id: EnvId = None, as_json: AsJson = False) -> None:
     """List every URL that an environment serves."""
     with Blobfish() as client:
-        found = client.environments.gateway(env_id)
+        found = client.environments.gateway(receipt.env_id(env_id))
     if as_json:
         print_json(found)
         return
@@ -75,22 +75,22 @@ def gateway(env_id: EnvId, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def reset(env_id: EnvId, as_json: AsJson = False) -> None:
+def reset(env_id: EnvId = None, as_json: AsJson = False) -> None:
     """Return the shared session to the seed. Other sessions are left alone."""
     with Blobfish() as client:
-        _report(client.environments.reset(env_id), as_json)
+        _report(client.environments.reset(receipt.env_id(env_id)), as_json)
 
 
 @app.command()
-def extend(env_id: EnvId, ttl: Ttl = 60, as_json: AsJson = False) -> None:
+def extend(env_id: EnvId = None, ttl: Ttl = 60, as_json: AsJson = False) -> None:
     """Add time to the lease. An expired environment serves again."""
     with Blobfish() as client:
-        _report(client.environments.extend(env_id, ttl), as_json)
+        _report(client.environments.extend(receipt.env_id(env_id), ttl), as_json)
 
 
 @app.command()
 def logs(
-    env_id: EnvId,
+    env_id: EnvId = None,
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="The most calls to show.")] = 50,
     session: Annotated[str | None, typer.Option(help="Only this session's calls.")] = None,
     service: Annotated[str | None, typer.Option(help="Only this twin's calls.")] = None,
@@ -98,7 +98,7 @@ def logs(
 ) -> None:
     """Show the ledger of calls, newest first."""
     with Blobfish() as client:
-        calls = list(islice(client.ledger.calls(env_id, session_id=session, service=service), limit))
+        calls = list(islice(client.ledger.calls(receipt.env_id(env_id), session_id=session, service=service), limit))
     if as_json:
         print_json({"calls": calls})
         return
@@ -111,7 +111,7 @@ def logs(
 
 @app.command()
 def delete(
-    env_id: EnvId,
+    env_id: Annotated[str, typer.Argument(help="The environment's id. It is never assumed.")],
     purge: Annotated[bool, typer.Option("--purge", help="Also delete its world and ledger.")] = False,
     wait: Annotated[bool, typer.Option("--wait", help="Return only when it is terminated, as is always so.")] = False,
     as_json: AsJson = False,

@@ -1,6 +1,5 @@
 """The commands that run a server or work beside its database."""
 
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -11,6 +10,7 @@ from blobfish.cli.tour import calls_to_try
 from blobfish.contracts import api
 from blobfish.contracts.ids import checked
 from blobfish.contracts.messages import SERVICES
+from blobfish.contracts.problems import misfit
 from blobfish.infra.settings import CannotStart, Settings
 
 Host = Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")]
@@ -78,7 +78,7 @@ def create_key(
     try:
         details = msgspec.convert({"name": name, "email": email}, api.NewKey)
     except msgspec.ValidationError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise typer.BadParameter(misfit(error).message) from None
     key = launcher.create_key(_beside(data_dir), details, account and checked("account", account), operator=operator)
     if as_json:
         print_json(key)
@@ -101,5 +101,5 @@ def rebuild(data_dir: DataDir = None, as_json: AsJson = False) -> None:
 def _beside(data_dir: str | None) -> Settings:
     """A folder that is named and holds an embedded database wins over BLOBFISH_DATABASE_URL."""
     settings = Settings.load(data_dir=data_dir)
-    is_embedded = data_dir is not None and (Path(data_dir).expanduser() / "control.db").exists()
+    is_embedded = data_dir is not None and (settings.data_path / "control.db").exists()
     return msgspec.structs.replace(settings, database_url=None) if is_embedded else settings

@@ -35,7 +35,7 @@ class Environments:
             services=list(dict.fromkeys(details.services)),
             seed=details.seed,
             expires_at=now + timedelta(minutes=details.ttl_minutes),
-            fingerprint=_digest(details),
+            fingerprint=_fingerprint(details),
         )
         try:
             async with self._store.db.transaction() as tx:
@@ -100,6 +100,12 @@ def is_overdue(environment: api.Environment) -> bool:
 def _observed(environment: api.Environment) -> api.Environment:
     """A lease ends at its time, not when the job that records this gets to run."""
     return msgspec.structs.replace(environment, status="expired") if is_overdue(environment) else environment
+
+
+def _fingerprint(details: api.NewEnvironment) -> str:
+    """Defaults are left out, so that neither spelling one out nor a later release's new field makes another request."""
+    values = {field.name: (getattr(details, field.name), field.default) for field in msgspec.structs.fields(details)}
+    return _digest({name: value for name, (value, default) in sorted(values.items()) if value != default})
 
 
 def _digest(value: object) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from blobfish.contracts.control import CONTROL
-from blobfish.contracts.problems import invalid
+from blobfish.contracts.problems import bad_cursor
 from blobfish.control.projections import event_store
 from blobfish.control.schema import MIGRATIONS
 from blobfish.infra.database import Database, Row, migrate, paged
@@ -30,6 +30,6 @@ class Store:
             return paged(await self.db.run(f"SELECT * {owned} {order}", account_id, limit + 1), limit, key)
         anchors = await self.db.run(f"SELECT created_at {owned} AND {key} = $2", account_id, cursor)
         if not anchors:
-            raise invalid("The cursor is not one that this list gave. Pass `next_cursor` as it came.")
+            raise bad_cursor()
         sql = f"SELECT * {owned} AND (created_at, {key}) < ($3, $4) {order}"
         return paged(await self.db.run(sql, account_id, limit + 1, anchors[0]["created_at"], cursor), limit, key)

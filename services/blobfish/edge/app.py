@@ -32,6 +32,7 @@ MAX_HEADER_BYTES = 64 * 1024
 Send = Callable[[Any], Awaitable[None]]
 
 _PLATFORM = re.compile(r"/(?:api/v1/(?:auth|twin|sandbox)|twin|a|healthz|metrics)(?:/|$)")
+_STRAY_SLASH = re.compile(r"%2[Ff]|//")  # Litestar would decode and tidy these away, and so reach another route
 _REST = re.compile(WORLDS + r"/([^/]+)/services/([^/]+)/rest(/.*|)")
 _MCP = re.compile(WORLDS + r"/([^/]+)(?:/sessions/([^/]+)|/services/([^/]+))?/mcp/?")
 _AGENT_MCP = re.compile(r"/a/([^/]+)/mcp/?")
@@ -112,6 +113,8 @@ class Edge:
     async def _platform_call(self, scope: Any, incoming: Incoming) -> HttpReply:
         if incoming.request.path != "/healthz":
             logs.request_id.set(incoming.request_id)
+        if _STRAY_SLASH.search(incoming.request.path):
+            raise Problem(404, "route_not_found", "There is no such route: an id is never empty and holds no slash.")
         incoming.require_readable()
         reply = HttpReply(500, {}, b"")
 

@@ -27,6 +27,8 @@ async def read_body(headers: Mapping[str, str], receive: Receive) -> bytes | Unr
         size, has_more = size + len(event["body"]), event.get("more_body", False)
         if size > MAX_BODY_BYTES:
             return _TOO_LARGE
+    if size != int(headers.get("content-length", size)):
+        return Unreadable(False, "The body is not as long as Content-Length says.")
     encoding = headers.get("content-encoding", "identity").lower()
     return b"".join(chunks) if encoding == "identity" or not size else _decompress(b"".join(chunks), encoding)
 

@@ -1,10 +1,11 @@
 """Finding a request's credential in any of the places where a vendor's client may put it."""
 
 import base64
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from blobfish.contracts.credentials import KEY_PREFIX, AgentClaim, hash_key, read_agent_token
+from blobfish.contracts.credentials import AGENT_MARK, KEY_PREFIX, AgentClaim, hash_key, read_agent_token
 from blobfish.contracts.ids import SHARED, checked
 from blobfish.contracts.problems import Problem, bad_credential, no_credential
 from blobfish.contracts.world import Target
@@ -12,7 +13,8 @@ from blobfish.edge.exchange import Incoming
 from blobfish.twinkit import Malformed, Request
 from blobfish.twinkit.wire import parse_form, parse_json_object, parse_pairs
 
-SECRET_HEADERS = frozenset(
+_OUR_SECRET = re.compile(f"(?:{KEY_PREFIX}|{AGENT_MARK})[0-9a-f]{{48,}}\\w*", re.ASCII)
+_SECRET_HEADERS = frozenset(
     {"x-api-key", "authorization", "proxy-authorization", "cookie", "dd-api-key", "dd-application-key"}
 )
 
@@ -24,6 +26,17 @@ def presented(request: Request, *, in_fields: bool = False) -> list[str]:
         with suppress(Malformed):
             found += [token for token in _in_fields(request) if isinstance(token, str) and token]
     return found
+
+
+def without_credentials(request: Request, path: str, tokens: list[str]) -> Request:
+    """The request as a twin gets it, at its own `path`. It goes through Redis, which writes it to disk."""
+    headers = {name: value for name, value in request.headers.items() if name not in _SECRET_HEADERS}
+    query, body = request.query, request.body
+    if "token" in query or b"token" in body:
+        for token in tokens:
+            if secret := _OUR_SECRET.search(token):
+                query, body = query.replace(secret[0], "redacted"), body.replace(secret[0].encode(), b"redacted")
+    return Request(request.method, path, query, headers, body)
 
 
 def identify(tokens: list[str]) -> str | AgentClaim:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from blobfish.contracts.problems import Problem, invalid
+from blobfish.contracts.problems import Problem, invalid, misfit
 from blobfish.contracts.world import Attribution, HttpReply, Unreadable
 from blobfish.twinkit import Malformed, Request
 from blobfish.twinkit.wire import parse_json_object
@@ -39,13 +39,16 @@ class Incoming:
             raise invalid(self.unreadable.message)
 
     def parse(self, shape: type[Body]) -> Body:
-        """The body as JSON, whatever its Content-Type says. No body is an empty object."""
+        """The body as JSON, whatever its Content-Type says. No body is `{}`, and a null field is left out."""
         try:
-            return msgspec.convert(parse_json_object(self.request.body.strip() or b"{}"), shape)
+            sent = parse_json_object(self.request.body.strip() or b"{}")
+            if isinstance(shape, msgspec.StructMeta):
+                sent = {name: value for name, value in sent.items() if value is not None}
+            return msgspec.convert(sent, shape)
         except Malformed as error:
             raise invalid(str(error)) from None
         except msgspec.ValidationError as error:
-            raise invalid(f"{str(error)[:300]}.") from None
+            raise misfit(error) from None
 
 
 def json_reply(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> HttpReply:

@@ -133,6 +133,8 @@ class Mcp:
 
     def _check_modern(self, method: str, params: Json, meta: Json) -> None:
         asked, headers = meta.get(f"{_META}protocolVersion"), self._incoming.request.headers
+        if asked is None and self._revision not in _SUPPORTED:
+            raise _unknown_version(self._revision)
         if not isinstance(asked, str) or not isinstance(meta.get(f"{_META}clientCapabilities"), dict):
             message = f"`_meta` needs {_META}protocolVersion and {_META}clientCapabilities."
             raise _RpcError(400, _INVALID_PARAMS, message, supported=_SUPPORTED)
@@ -143,9 +145,7 @@ class Mcp:
             if name not in headers or _header_text(headers[name]) != value:
                 raise _RpcError(400, _HEADER_MISMATCH, f"The {name} header is missing or differs from the body.")
         if asked != MODERN:
-            raise _RpcError(
-                400, _UNKNOWN_VERSION, "Unsupported protocol version.", supported=_SUPPORTED, requested=asked
-            )
+            raise _unknown_version(asked)
 
     async def _introduction(self) -> Json:
         return {"capabilities": _CAPABILITIES, "instructions": await self._instructions()}
@@ -179,6 +179,10 @@ class Mcp:
         if self._revision != _OLDEST:
             result["structuredContent"] = msgspec.Raw(body) if body.startswith(b"{") else {"result": msgspec.Raw(body)}
         return result
+
+
+def _unknown_version(asked: str) -> _RpcError:
+    return _RpcError(400, _UNKNOWN_VERSION, "Unsupported protocol version.", supported=_SUPPORTED, requested=asked)
 
 
 def _header_text(value: str) -> str:

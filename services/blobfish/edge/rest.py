@@ -1,13 +1,13 @@
 """Calls at a vendor's own paths: under a world's prefix, or at the root, where the token says everything."""
 
-from blobfish.contracts.credentials import read_agent_token
+from blobfish.contracts.credentials import KEY_PREFIX, read_agent_token
 from blobfish.contracts.problems import Problem, bad_credential, no_credential
 from blobfish.contracts.world import HttpReply, RestCall, Target
 from blobfish.edge import credentials
 from blobfish.edge.exchange import Incoming, json_reply, problem_headers
 from blobfish.edge.routing import Worlds
 from blobfish.engine.catalog import installed_twins
-from blobfish.twinkit import Fault, Refusal, Request, Twin
+from blobfish.twinkit import Fault, Refusal, Twin
 
 _VENDOR_FAULTS = {
     "missing_credential": Fault.NO_CREDENTIAL,
@@ -17,35 +17,36 @@ _VENDOR_FAULTS = {
 
 
 async def under_world(worlds: Worlds, incoming: Incoming, world_id: str, service: str, path: str) -> HttpReply:
+    tokens = credentials.presented(incoming.request, in_fields=True)
     try:
-        credential = credentials.identify(credentials.presented(incoming.request, in_fields=True))
-        target = credentials.target(incoming, credential, world_id)
-        return await worlds.request(_call(incoming, target, service, path, at_root=False))
+        target = credentials.target(incoming, credentials.identify(tokens), world_id)
+        request = credentials.without_credentials(incoming.request, path, tokens)
+        return await worlds.request(
+            RestCall(target, service, request, False, incoming.attribution, incoming.unreadable)
+        )
     except Problem as problem:
         return _in_dialect(installed_twins().get(service), problem, incoming)
 
 
 async def at_root(worlds: Worlds, incoming: Incoming) -> HttpReply | None:
-    """None if neither the credential nor the path is a twin's."""
+    """None if nothing about the request suggests that it is for a twin."""
     tokens = credentials.presented(incoming.request, in_fields=True)
     claim = next((claim for claim in map(read_agent_token, tokens) if claim and claim.service), None)
     if claim is None:
         twin = next((twin for twin in installed_twins().values() if _serves(twin, incoming.request.path)), None)
+        if twin is None and all(token.startswith(KEY_PREFIX) for token in tokens):
+            return None
         problem = bad_credential() if tokens else no_credential()
         problem.message = "At the server's root, a twin takes the token from a session's `agent` entry."
-        return _in_dialect(twin, problem, incoming) if twin else None
+        return _in_dialect(twin, problem, incoming)
     target = Target(claim.world_id, claim.session_id, claim, incoming.origin)
+    request = credentials.without_credentials(incoming.request, incoming.request.path, tokens)
     try:
-        return await worlds.request(_call(incoming, target, claim.service, incoming.request.path, at_root=True))
+        return await worlds.request(
+            RestCall(target, claim.service, request, True, incoming.attribution, incoming.unreadable)
+        )
     except Problem as problem:
         return _in_dialect(installed_twins().get(claim.service), problem, incoming)
-
-
-def _call(incoming: Incoming, target: Target, service: str, path: str, *, at_root: bool) -> RestCall:
-    sent = incoming.request
-    headers = {name: value for name, value in sent.headers.items() if name not in credentials.SECRET_HEADERS}
-    request = Request(sent.method, path, sent.query, headers, sent.body)
-    return RestCall(target, service, request, at_root, incoming.attribution, incoming.unreadable)
 
 
 def _serves(twin: Twin, path: str) -> bool:

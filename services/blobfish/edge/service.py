@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager, contextmanager
 import uvicorn
 
 from blobfish.edge.app import Edge
+from blobfish.edge.protocol import Http1Protocol
 from blobfish.infra.background import detach
 from blobfish.infra.ports import Ports
 from blobfish.infra.settings import CannotStart, Settings
@@ -40,7 +41,7 @@ async def running(ports: Ports) -> AsyncIterator[None]:
     config = uvicorn.Config(
         Edge(ports.settings, ports.bus),
         interface="asgi3",
-        http="httptools",
+        http=Http1Protocol,
         ws="none",
         lifespan="off",
         log_config=None,

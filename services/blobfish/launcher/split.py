@@ -35,6 +35,10 @@ def variables(settings: Settings, service: str) -> dict[str, str]:
     return {variable(name): value or "" for name, value in values.items()}
 
 
+class Interrupted(Exception):
+    """The user asked to stop before every service was ready."""
+
+
 class Children:
     """Starts services, and starts one again if it dies, as Compose's restart policy does."""
 
@@ -72,7 +76,9 @@ class Children:
 
     async def _wait_until_ready(self, service: str) -> None:
         while not await answers(self._settings, self._bus, service):
-            if self._stopping.is_set() or self._processes[service].returncode is not None:
+            if self._stopping.is_set():
+                raise Interrupted
+            if self._processes[service].returncode is not None:
                 raise CannotStart(f"The {service} service stopped before it was ready.")
             await asyncio.sleep(0.05)
 

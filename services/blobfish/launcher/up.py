@@ -1,6 +1,7 @@
 """`blobfish up`: every service, in this process or in one process each."""
 
 import asyncio
+import shlex
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -15,10 +16,11 @@ from blobfish.contracts.problems import Problem
 from blobfish.edge.service import listen
 from blobfish.infra.bus import Bus
 from blobfish.infra.bus.local import LocalBus
+from blobfish.infra.database import schema_version
 from blobfish.infra.settings import CannotStart, Settings
 from blobfish.launcher import profiles
 from blobfish.launcher.process import data_folder, run_until_stopped
-from blobfish.launcher.split import Children
+from blobfish.launcher.split import Children, Interrupted
 from blobfish.sdk import CredentialsError, credentials
 
 _BEHIND_EDGE = [service for service in SERVICES if service != "edge"]
@@ -41,8 +43,9 @@ def up(settings: Settings, *, split: bool, on_ready: Callable[[Serving], None]) 
         async with AsyncExitStack() as stack:
             start: Callable[[list[str]], AbstractAsyncContextManager[None]]
             if split:
-                async with profiles.postgres(settings):
-                    bus = await stack.enter_async_context(profiles.redis_bus(settings))
+                async with profiles.postgres(settings) as db, db.transaction(exclusive=True) as tx:
+                    await schema_version(tx, CONTROL)  # what would stop every service is said once, here
+                bus = await stack.enter_async_context(profiles.redis_bus(settings))
                 start = Children(settings, bus, stopping).running
             else:
                 bus = LocalBus()
@@ -53,7 +56,7 @@ def up(settings: Settings, *, split: bool, on_ready: Callable[[Serving], None]) 
             await asyncio.to_thread(on_ready, serving)
             await stopping.wait()
 
-    with data_folder(settings):
+    with data_folder(settings), suppress(Interrupted):
         run_until_stopped(settings, serve)
 
 
@@ -74,11 +77,12 @@ class _Embedded:
 async def _leave_credential(settings: Settings, bus: Bus) -> Serving:
     """On loopback, make sure that the user's saved key works on this server."""
     if not is_loopback(settings.host):
-        return Serving(settings.local_url, None, "Make an API key with `blobfish admin create-key`.")
+        command = shlex.join(["blobfish", "admin", "create-key", "--data-dir", settings.data_dir])
+        return Serving(settings.local_url, None, f"Make an API key with: {command}")
     try:
-        api_key = credentials.saved_key(settings.local_url)
-        if not (api_key and await _is_valid(bus, api_key)):
-            api_key = new_api_key()
+        working = [key for key in credentials.saved_keys(settings.local_url) if await _is_valid(bus, key)]
+        api_key = working[0] if working else new_api_key()
+        if not working:
             await bus.request(CONTROL, CreateLocalKey(hash_key(api_key)))
         credentials.save(settings.local_url, api_key)
     except CredentialsError as error:

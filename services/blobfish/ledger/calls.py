@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from blobfish.contracts import api
+from blobfish.contracts.cursors import id_cursor
 from blobfish.contracts.ledger import CallRecord, CallsCompleted, EnvironmentPurged, GetCall, ListCalls
 from blobfish.contracts.problems import not_found
 from blobfish.infra.clock import from_micros, to_micros
@@ -32,7 +33,7 @@ class Calls:
         await self._db.run("DELETE FROM ledger_calls WHERE env_id = $1", message.env_id)
 
     async def find(self, message: ListCalls) -> api.Activity:
-        tests: dict[str, Value] = {"env_id =": message.env_id, "call_id <": message.cursor}
+        tests: dict[str, Value] = {"env_id =": message.env_id, "call_id <": id_cursor("call", message.cursor)}
         for name, value in msgspec.structs.asdict(message.where).items():
             is_time = isinstance(value, datetime)
             tests[f"{name} ="] = to_micros(value.replace(tzinfo=value.tzinfo or UTC)) if is_time else value

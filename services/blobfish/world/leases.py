@@ -16,8 +16,9 @@ _LIVE = "SELECT address FROM world_processes WHERE expires_at > $1"
 class Leases:
     """`term` rises each time the lease is found to have lapsed: shards held in an earlier term may be another's now."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, volume: str) -> None:
         self._db = db
+        self._volume = volume
         self.address = f"{WORLD}.{secrets.token_hex(6)}"
         self.deadline = 0.0
         self.term = 0
@@ -28,8 +29,8 @@ class Leases:
 
     async def renew(self) -> None:
         deadline = time.time() + LEASE_SECONDS
-        sql = "INSERT INTO world_processes VALUES ($1, $2) ON CONFLICT (address) DO UPDATE SET expires_at = $2"
-        await self._db.run(sql, self.address, int(deadline * 1e6))
+        sql = "INSERT INTO world_processes VALUES ($1, $2, $3) ON CONFLICT (address) DO UPDATE SET expires_at = $2"
+        await self._db.run(sql, self.address, int(deadline * 1e6), self._volume)
         if not self.is_held:
             self.term += 1
         self.deadline = deadline
@@ -41,6 +42,10 @@ class Leases:
     async def dismiss_others(self) -> None:
         """For a process that knows it is alone, and need not wait out the lease of one that crashed."""
         await self._db.run("DELETE FROM world_processes WHERE address <> $1", self.address)
+
+    async def has_strangers(self) -> bool:
+        """Whether a live process keeps its worlds somewhere else."""
+        return bool(await self._db.run(f"{_LIVE} AND volume <> $2", _now(), self._volume))
 
     async def processes(self) -> list[str]:
         return [row["address"] for row in await self._db.run(_LIVE, _now())]

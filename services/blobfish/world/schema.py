@@ -2,7 +2,7 @@
 
 MIGRATIONS = [
     [
-        "CREATE TABLE world_processes (address TEXT PRIMARY KEY, expires_at BIGINT NOT NULL)",
+        "CREATE TABLE world_processes (address TEXT PRIMARY KEY, expires_at BIGINT NOT NULL, volume TEXT NOT NULL)",
         """
         CREATE TABLE world_shards (
             world_id TEXT NOT NULL,

@@ -4,6 +4,7 @@ import msgspec
 
 from blobfish.contracts import api, urls, world
 from blobfish.contracts.credentials import AgentClaim
+from blobfish.contracts.cursors import id_cursor, offset_of
 from blobfish.contracts.ids import SHARED
 from blobfish.contracts.problems import Problem, invalid, not_found
 from blobfish.engine.execution import twin_time
@@ -32,7 +33,7 @@ def get(visit: Visit, message: world.GetSession) -> api.Session:
 
 
 def list_all(visit: Visit, message: world.ListSessions) -> api.Sessions:
-    ids = session_ids(visit.shard.path.parent, message.cursor or "", message.limit + 1)
+    ids = session_ids(visit.shard.path.parent, id_cursor("session", message.cursor) or "", message.limit + 1)
     cursor = ids[message.limit - 1] if len(ids) > message.limit else None
     return api.Sessions([api.SessionName(each) for each in ids[: message.limit]], cursor)
 
@@ -65,10 +66,7 @@ def state(visit: Visit, message: world.GetState) -> api.TwinState:
     names = [table.name for table in table_specs(twin) if message.table in (None, table.name)]
     if message.table and not names:
         raise not_found("table", message.table)
-    cursor = message.cursor or "0"
-    if not (cursor.isascii() and cursor.isdigit()):
-        raise invalid("The cursor is not one that this list gave. Pass `next_cursor` as it came.")
-    overlay, offset = session.overlay(twin.key, writable=False), int(cursor)
+    overlay, offset = session.overlay(twin.key, writable=False), offset_of(message.cursor)
     tables = {
         name: api.TableRows(
             overlay.query(Query(name, select=(Aggregate("count"),)))[0][0],

@@ -64,7 +64,7 @@ class RedisBus:
         try:
             redis = Redis.from_url(url, socket_connect_timeout=5)
             await redis.ping()
-        except (RedisError, OSError, ValueError) as error:
+        except (RedisError, OSError, TypeError, ValueError) as error:
             raise CannotStart(f"Cannot reach Redis ({error}). Start it, or correct BLOBFISH_REDIS_URL.") from None
         bus = cls(redis)
         async with redis, streams.reading(redis, bus._address, bus._receive_answers):

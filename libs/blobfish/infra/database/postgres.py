@@ -19,6 +19,7 @@ _OUTAGES = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
+    asyncpg.InternalClientError,  # what a connection that was cut while idle raises next
 )
 
 
@@ -28,8 +29,16 @@ def _translated() -> Iterator[None]:
         yield
     except asyncpg.UniqueViolationError as error:
         raise Duplicate(str(error)) from None
+    except asyncpg.InsufficientPrivilegeError as error:
+        raise CannotStart(
+            f"Postgres refused ({error.args[0]}). Make the role in BLOBFISH_DATABASE_URL the database's owner."
+        ) from None
     except _OUTAGES as error:
         raise unavailable(f"Postgres is not available ({type(error).__name__}).") from None
+    except asyncpg.InterfaceError as error:
+        if not any(sign in str(error) for sign in ("is closed", "released back to the pool")):
+            raise
+        raise unavailable("The connection to Postgres was lost.") from None
 
 
 class _Queries:

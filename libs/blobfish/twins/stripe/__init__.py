@@ -13,6 +13,7 @@ TWIN = Twin(
     about="Payments: customers, cards, products, prices, payment intents, charges and refunds.",
     dialect=StripeDialect(),
     actors=[Actor("account", "sk_test_")],
+    secret_prefixes=["sk_live_", "rk_live_", "rk_test_"],
     tables=[*TABLES, idempotency_keys],
     resources=[
         customers.api,

@@ -7,9 +7,10 @@ from litestar import Response, get
 
 from blobfish.contracts import api
 from blobfish.contracts.control import GetCatalog
+from blobfish.contracts.cursors import page_of
 from blobfish.contracts.messages import SERVICES, Ping
 from blobfish.contracts.problems import Problem
-from blobfish.edge.routes.context import Ctx
+from blobfish.edge.routes.context import DEFAULT_LIMIT, Ctx, Cursor, Limit
 
 _PING_SECONDS = 2
 
@@ -32,9 +33,9 @@ async def get_health(ctx: Ctx) -> Response[api.Health]:
 
 
 @get("/api/v1/twin/catalog", security=[{}])
-async def get_catalog(ctx: Ctx) -> api.Catalog:
+async def get_catalog(ctx: Ctx, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None) -> api.Catalog:
     """The twins that an environment can mount."""
-    return await ctx.control(GetCatalog())
+    return api.Catalog(*page_of((await ctx.control(GetCatalog())).twins, limit, cursor))
 
 
 @get(["/api/v1/twin/openapi.json", "/openapi.json"], include_in_schema=False)

@@ -6,7 +6,8 @@ from litestar import Router, get, post
 from litestar.params import FromPath, FromQuery
 
 from blobfish.contracts import api, urls, world
-from blobfish.contracts.problems import invalid, not_found
+from blobfish.contracts.cursors import page_of
+from blobfish.contracts.problems import not_found
 from blobfish.edge.routes.context import DEFAULT_LIMIT, Ctx, Cursor, Limit
 
 
@@ -22,10 +23,7 @@ async def list_operations(
 ) -> api.Operations:
     """The twin's operations, most used first."""
     operations = (await ctx.worlds.request(world.GetManifest(ctx.target(world_id), twin))).operations
-    if cursor and not cursor.isdigit():
-        raise invalid("The cursor is not one that this list gave. Pass `next_cursor` as it came.")
-    end = int(cursor or 0) + limit
-    return api.Operations(operations[end - limit : end], str(end) if end < len(operations) else None)
+    return api.Operations(*page_of(operations, limit, cursor))
 
 
 @get("/operations/{operation_id:str}")

@@ -1,0 +1,45 @@
+"""HTTP/1.1 that declines upgrades and keeps the body.
+
+`curl --http2` and Java's client offer `Upgrade: h2c` on every plain request. httptools takes what follows such headers
+for the new protocol, so uvicorn would serve the request with an empty body.
+"""
+
+import asyncio
+from typing import Any
+
+import httptools
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+
+class Http1Protocol(HttpToolsProtocol):
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self.parser = _Parser(self)
+        super().connection_made(transport)
+
+    def on_headers_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            super().on_message_complete()
+
+
+class _Parser(httptools.HttpRequestParser):
+    """Parses a request that offers an upgrade a second time, without the offer."""
+
+    def __init__(self, protocol: Http1Protocol) -> None:
+        super().__init__(protocol)
+        self.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn sets its own
+        self._protocol = protocol
+
+    def feed_data(self, data: Any) -> None:
+        while True:
+            try:
+                return super().feed_data(data)
+            except httptools.HttpParserUpgrade as upgrade:
+                if self.get_method() == b"CONNECT":
+                    raise httptools.HttpParserError("CONNECT is not served") from None
+                lines = [b"%b %b HTTP/1.1" % (self.get_method(), self._protocol.url)]
+                lines += [b"%b: %b" % header for header in self._protocol.headers if header[0] != b"upgrade"]
+                data = b"\r\n".join([*lines, b"", data[upgrade.args[0] :]])
