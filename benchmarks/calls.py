@@ -42,7 +42,7 @@ def loads(server, session, customer_id):
     return {
         "get a customer": Load(f"{server.url}/v1/customers/{customer_id}", headers),
         "get a customer, MCP": Load(session.agent["mcp_url"], headers, rpc),
-        "list 20": Load(f"{server.url}/v1/customers?limit=20", headers),
+        "list up to 20": Load(f"{server.url}/v1/customers?limit=20", headers),
         "create a customer": Load(f"{server.url}/v1/customers", headers, "name=Ada&email=ada%40fernway.example"),
     }
 
