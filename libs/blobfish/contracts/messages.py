@@ -7,7 +7,8 @@ from msgspec import Struct
 
 Result = TypeVar("Result")
 
-SERVICES = ("ledger", "policy", "webhooks", "control", "world", "edge")
+BEHIND_EDGE = ("ledger", "policy", "webhooks", "control", "world")
+SERVICES = (*BEHIND_EDGE, "edge")
 """Every service, each after those that it needs. A service's name is also its address on the bus."""
 
 

@@ -79,7 +79,7 @@ class Session:
         head, service = self.head, overlay.service
         head.last_position = overlay.last_position
         shown = visible(net(overlay.changes))
-        if visible(overlay.changes):  # not `shown`: a row deleted and made again is equal, but has moved to the end
+        if shown or visible(overlay.changes):  # a row deleted and made again is equal, but has moved to the end
             head.steps += 1
             head.elapsed_seconds += tick_seconds
             head.counters.setdefault(service, {}).update(overlay.drawn)

@@ -16,7 +16,7 @@ from blobfish.contracts.urls import WORLDS
 from blobfish.contracts.world import HttpReply, Target
 from blobfish.edge import credentials, rest
 from blobfish.edge.bodies import Receive, read_body
-from blobfish.edge.exchange import HOST, Incoming, json_reply, problem_headers
+from blobfish.edge.exchange import Incoming, json_reply, problem_headers
 from blobfish.edge.mcp import Mcp
 from blobfish.edge.platform import build_platform
 from blobfish.edge.routes.context import Backend
@@ -31,6 +31,7 @@ MAX_HEADER_BYTES = 64 * 1024
 
 Send = Callable[[Any], Awaitable[None]]
 
+_HOST = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]{1,253})(:\d{1,5})?", re.ASCII)
 _PLATFORM = re.compile(r"/(?:api/v1/(?:auth|twin|sandbox)|twin|a|healthz|metrics)(?:/|$)")
 _STRAY_SLASH = re.compile(r"%2[Ff]|//")  # Litestar would decode and tidy these away, and so reach another route
 _REST = re.compile(WORLDS + r"/([^/]+)/services/([^/]+)/rest(/.*|)")
@@ -64,11 +65,8 @@ class Edge:
             reply = json_reply(internal().body, 500)
         await _send(send, reply, incoming.request_id)
         if logs.request_id.get():
-            method, path, ms = (
-                incoming.request.method,
-                redact(incoming.request.path),
-                (time.perf_counter() - started) * 1e3,
-            )
+            method, path = incoming.request.method, redact(incoming.request.path)
+            ms = (time.perf_counter() - started) * 1e3
             log.info("request", service="edge", method=method, path=path, status=reply.status, ms=round(ms, 1))
 
     async def _read(self, scope: Any, receive: Receive) -> Incoming:
@@ -87,7 +85,7 @@ class Edge:
     def _check_headers(self, headers: dict[str, str]) -> None:
         if len("".join([*headers, *headers.values()])) > MAX_HEADER_BYTES:
             raise Problem(431, "headers_too_large", "The headers are larger than the limit of 64 KB.")
-        if not HOST.fullmatch(headers.get("host", "")):
+        if not _HOST.fullmatch(headers.get("host", "")):
             raise invalid("The Host header is missing or is not a host and port.")
         # A web page from elsewhere must not reach a server on its visitor's machine.
         if (origin := headers.get("origin")) and origin not in self._origins and not _is_local(origin):

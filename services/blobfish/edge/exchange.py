@@ -1,6 +1,5 @@
 """A request as the edge holds it, and an answer as it sends it."""
 
-import re
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -12,8 +11,6 @@ from blobfish.twinkit import Malformed, Request
 from blobfish.twinkit.wire import parse_json_object
 
 Body = TypeVar("Body")
-
-HOST = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]{1,253})(:\d{1,5})?", re.ASCII)
 
 
 @dataclass(slots=True)

@@ -20,10 +20,7 @@ async def under_world(worlds: Worlds, incoming: Incoming, world_id: str, service
     tokens = credentials.presented(incoming.request, in_fields=True)
     try:
         target = credentials.target(incoming, credentials.identify(tokens), world_id)
-        request = credentials.without_credentials(incoming.request, path, tokens)
-        return await worlds.request(
-            RestCall(target, service, request, False, incoming.attribution, incoming.unreadable)
-        )
+        return await worlds.request(_call(incoming, tokens, target, service, path))
     except Problem as problem:
         return _in_dialect(installed_twins().get(service), problem, incoming)
 
@@ -40,13 +37,16 @@ async def at_root(worlds: Worlds, incoming: Incoming) -> HttpReply | None:
         problem.message = "At the server's root, a twin takes the token from a session's `agent` entry."
         return _in_dialect(twin, problem, incoming)
     target = Target(claim.world_id, claim.session_id, claim, incoming.origin)
-    request = credentials.without_credentials(incoming.request, incoming.request.path, tokens)
     try:
-        return await worlds.request(
-            RestCall(target, claim.service, request, True, incoming.attribution, incoming.unreadable)
-        )
+        return await worlds.request(_call(incoming, tokens, target, claim.service, incoming.request.path))
     except Problem as problem:
         return _in_dialect(installed_twins().get(claim.service), problem, incoming)
+
+
+def _call(incoming: Incoming, tokens: list[str], target: Target, service: str, path: str) -> RestCall:
+    request = credentials.without_credentials(incoming.request, path, tokens)
+    is_at_root = path == incoming.request.path
+    return RestCall(target, service, request, is_at_root, incoming.attribution, incoming.unreadable)
 
 
 def _serves(twin: Twin, path: str) -> bool:

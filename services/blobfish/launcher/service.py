@@ -5,16 +5,13 @@ import os
 
 import httpx
 
-from blobfish.contracts.messages import Ping
-from blobfish.contracts.problems import Problem
 from blobfish.infra.background import every
-from blobfish.infra.bus import Bus
+from blobfish.infra.bus import Bus, is_served
 from blobfish.infra.settings import Settings
 from blobfish.launcher import profiles
 from blobfish.launcher.process import run_until_stopped
 
 SUPERVISOR_VARIABLE = "BLOBFISH_SUPERVISOR_PID"
-_PING_SECONDS = 2
 
 
 def run(settings: Settings, service: str) -> None:
@@ -40,19 +37,13 @@ def check(settings: Settings, service: str) -> bool:
 
     async def ask() -> bool:
         async with profiles.redis_bus(settings) as bus:
-            return await answers(settings, bus, service)
+            return await is_served(bus, service)
 
     return asyncio.run(_edge_answers(settings) if service == "edge" else ask())
 
 
 async def answers(settings: Settings, bus: Bus, service: str) -> bool:
-    if service == "edge":
-        return await _edge_answers(settings)
-    try:
-        await bus.request(service, Ping(), _PING_SECONDS)
-    except Problem:
-        return False
-    return True
+    return await (_edge_answers(settings) if service == "edge" else is_served(bus, service))
 
 
 async def _edge_answers(settings: Settings) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 import structlog
@@ -49,7 +49,7 @@ class Children:
         self._processes: dict[str, asyncio.subprocess.Process] = {}
 
     @asynccontextmanager
-    async def running(self, services: list[str]) -> AsyncIterator[None]:
+    async def running(self, services: Sequence[str]) -> AsyncIterator[None]:
         watchers = []
         try:
             for service in services:

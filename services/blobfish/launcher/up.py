@@ -2,7 +2,7 @@
 
 import asyncio
 import shlex
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from blobfish.contracts.control import CONTROL, CreateLocalKey, IdentifyKey
 from blobfish.contracts.credentials import hash_key, new_api_key
-from blobfish.contracts.messages import SERVICES
+from blobfish.contracts.messages import BEHIND_EDGE
 from blobfish.contracts.network import is_loopback
 from blobfish.contracts.problems import Problem
 from blobfish.edge.service import listen
@@ -22,8 +22,6 @@ from blobfish.launcher import profiles
 from blobfish.launcher.process import data_folder, run_until_stopped
 from blobfish.launcher.split import Children, Interrupted
 from blobfish.sdk import CredentialsError, credentials
-
-_BEHIND_EDGE = [service for service in SERVICES if service != "edge"]
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ def up(settings: Settings, *, split: bool, on_ready: Callable[[Serving], None]) 
 
     async def serve(stopping: asyncio.Event) -> None:
         async with AsyncExitStack() as stack:
-            start: Callable[[list[str]], AbstractAsyncContextManager[None]]
+            start: Callable[[Sequence[str]], AbstractAsyncContextManager[None]]
             if split:
                 async with profiles.postgres(settings) as db, db.transaction(exclusive=True) as tx:
                     await schema_version(tx, CONTROL)  # what would stop every service is said once, here
@@ -50,7 +48,7 @@ def up(settings: Settings, *, split: bool, on_ready: Callable[[Serving], None]) 
             else:
                 bus = LocalBus()
                 start = _Embedded(settings, bus).running
-            await stack.enter_async_context(start(_BEHIND_EDGE))
+            await stack.enter_async_context(start(BEHIND_EDGE))
             serving = await _leave_credential(settings, bus)  # before the edge: once /healthz answers, it is there
             await stack.enter_async_context(start(["edge"]))
             await asyncio.to_thread(on_ready, serving)
@@ -66,7 +64,7 @@ class _Embedded:
     bus: Bus
 
     @asynccontextmanager
-    async def running(self, services: list[str]) -> AsyncIterator[None]:
+    async def running(self, services: Sequence[str]) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             for service in services:
                 ports = profiles.embedded_ports(self.settings, self.bus, service)

@@ -16,6 +16,7 @@ from blobfish.contracts.problems import Problem
 from blobfish.infra.logs import request_id
 
 TIMEOUT_SECONDS = 10.0
+_PING_SECONDS = 2
 
 Handler = Callable[[Any], Awaitable[Any]]
 Handlers = Mapping[type[Message[Any]], Handler]
@@ -37,6 +38,14 @@ class Bus(Protocol):
 
     def serve(self, address: str, handlers: Handlers) -> AbstractAsyncContextManager[None]:
         """Answer messages for as long as the block lasts. `service.name` is the address of a single process."""
+
+
+async def is_served(bus: Bus, address: str) -> bool:
+    try:
+        await bus.request(address, Ping(), _PING_SECONDS)
+    except Problem:
+        return False
+    return True
 
 
 def service_of(address: str) -> str:

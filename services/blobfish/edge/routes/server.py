@@ -8,26 +8,16 @@ from litestar import Response, get
 from blobfish.contracts import api
 from blobfish.contracts.control import GetCatalog
 from blobfish.contracts.cursors import page_of
-from blobfish.contracts.messages import SERVICES, Ping
-from blobfish.contracts.problems import Problem
+from blobfish.contracts.messages import BEHIND_EDGE
 from blobfish.edge.routes.context import DEFAULT_LIMIT, Ctx, Cursor, Limit
-
-_PING_SECONDS = 2
+from blobfish.infra.bus import is_served
 
 
 @get("/healthz", security=[{}])
 async def get_health(ctx: Ctx) -> Response[api.Health]:
     """200 when every service answers, and otherwise 503."""
-
-    async def answers(service: str) -> bool:
-        try:
-            await ctx.bus.request(service, Ping(), _PING_SECONDS)
-        except Problem:
-            return False
-        return True
-
-    behind = [service for service in SERVICES if service != "edge"]
-    services = dict(zip(behind, await asyncio.gather(*map(answers, behind)), strict=True))
+    answers = await asyncio.gather(*[is_served(ctx.bus, service) for service in BEHIND_EDGE])
+    services = dict(zip(BEHIND_EDGE, answers, strict=True))
     is_ok = all(services.values())
     return Response(api.Health(is_ok, services), status_code=200 if is_ok else 503)
 
